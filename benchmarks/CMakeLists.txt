@@ -1,0 +1,4 @@
+frameloom_add_folders(graph)
+if(FRAMELOOM_GPU)
+    frameloom_add_folders(chains)
+endif()

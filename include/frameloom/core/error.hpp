@@ -1,0 +1,39 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+namespace frameloom {
+
+/// What kind of failure an `Error` is. Later releases may add codes.
+enum class ErrorCode {
+    invalid_argument,   ///< A value that the call does not accept.
+    wrong_state,        ///< A call out of order, such as executing a graph twice.
+    stale_handle,       ///< A handle to a version that a later write replaced.
+    foreign_handle,     ///< A handle of another graph, of an earlier frame, or of none.
+    unwritten_read,     ///< A read of a resource that nothing wrote.
+    undeclared_access,  ///< A pass reached for a resource that it did not declare.
+    two_families,       ///< One version is used by two queue families and is not shared.
+    alias_overlap,      ///< Two members of an alias group are alive at once.
+    invalid_chain,      ///< Passes that cannot be planned, or a chain file that does not describe any.
+    invalid_shader,     ///< A shader that does not compile or does not fit its pass.
+    unsupported,        ///< Something that the device or Frameloom cannot do.
+    limit_exceeded,     ///< Past a documented limit.
+    io,                 ///< A file that cannot be read or written.
+    out_of_memory,      ///< The device or the host has no memory left.
+    device_lost,        ///< The device is gone; only destruction is still possible.
+    vulkan,             ///< Any other failure of a Vulkan call.
+};
+
+/// The one exception type of the library. `what()` names the place, the cause and the way out.
+class Error : public std::runtime_error {
+public:
+    Error(ErrorCode code, const std::string& message) : std::runtime_error(message), code_(code) {}
+
+    [[nodiscard]] ErrorCode code() const noexcept { return code_; }
+
+private:
+    ErrorCode code_;
+};
+
+}  // namespace frameloom

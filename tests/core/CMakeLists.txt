@@ -1,0 +1,1 @@
+frameloom_add_tests(core LIBRARIES frameloom::core)
