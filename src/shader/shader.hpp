@@ -1,0 +1,84 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace frameloom::shader {
+
+enum class Stage { vertex, fragment, compute };
+
+using Spirv = std::vector<std::uint32_t>;
+
+// `other` is any type that is not 32 bits wide. A bool in a block is an unsigned integer in SPIR-V.
+enum class Scalar { float32, int32, uint32, other };
+
+// One value of a block. Members of nested structs are listed flat, as "light.color" and "lights[1].color".
+struct Member {
+    std::string name;
+    Scalar scalar = Scalar::float32;
+    std::uint32_t rows = 1;     // A vector's components.
+    std::uint32_t columns = 1;  // More than one for a matrix.
+    std::uint32_t count = 1;    // More than one for an array.
+    std::uint32_t offset = 0;
+    std::uint32_t row_stride = 4;  // Bytes between components, between columns and between array elements.
+    std::uint32_t column_stride = 0;
+    std::uint32_t array_stride = 0;
+
+    [[nodiscard]] std::uint32_t components() const { return rows * columns * count; }
+
+    // Where in the block a component lies, counting down each column, as GLSL constructors do.
+    [[nodiscard]] std::uint32_t offset_of(std::uint32_t component) const {
+        return offset + component % rows * row_stride + component / rows % columns * column_stride +
+               component / (rows * columns) * array_stride;
+    }
+};
+
+// What samplers, storage images and blocks have in common.
+struct Resource {
+    std::string name;  // Empty in a .spv file that was stripped of its names.
+    std::uint32_t declared_set = 0;
+    std::uint32_t declared_binding = 0;
+    bool used = false;          // One that no code refers to is gone from `Shader::spirv`: bind nothing for it.
+    std::uint32_t binding = 0;  // In `Shader::spirv`, where the used ones are numbered from 0 in set 0.
+};
+
+// A sampler2D.
+struct Sampler : Resource {
+    bool implicit_lod = false;  // Sampled at a level that follows from derivatives.
+    // Only ever read at the fragment's own UV or coordinate. If the input has the target's size and one mip, a
+    // nearest filter then gives the exact texel, and a kernel can forward the value instead of storing it.
+    bool own_texel_only = false;
+};
+
+// A uniform block or the push constants.
+struct Block : Resource {
+    std::uint32_t bytes = 0;
+    std::vector<Member> members;
+};
+
+// A valid module with one entry point, named "main", and all that a pipeline must know of it. A fragment shader reads
+// at most the UV and writes a vec4: a narrower output has been widened with (0, 0, 0, 1).
+struct Shader {
+    Stage stage = Stage::fragment;
+    Spirv spirv;
+    std::string digest;                        // Of `spirv`.
+    std::vector<std::filesystem::path> files;  // Every file that was read, includes too.
+
+    std::vector<Sampler> samplers;
+    std::vector<Resource> storage_images;  // Each an image2D; only in compute shaders.
+    std::vector<Block> uniform_blocks;
+    std::optional<Block> push_constants;
+    std::array<std::uint32_t, 3> work_group{1, 1, 1};
+    std::vector<std::string> features;  // Optional Vulkan features that it needs, as "shaderFloat64".
+
+    std::string draw_only;      // Why no dispatch can stand in for this fragment shader; empty if one can.
+    std::uint32_t samples = 0;  // Sampling instructions in the code, and all instructions: a measure of its weight.
+    std::uint32_t operations = 0;
+    bool has_loops = false;
+};
+
+}  // namespace frameloom::shader
