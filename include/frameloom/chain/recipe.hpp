@@ -1,0 +1,100 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "frameloom/chain/spec.hpp"
+#include "frameloom/core/pixels.hpp"
+
+namespace frameloom {
+
+/// A value that a recipe's user may change.
+struct Parameter {
+    std::string name;
+    Value value;  ///< The default, which also fixes the type and the number of components.
+    std::optional<double> min;
+    std::optional<double> max;
+    std::string description;
+    bool structural = false;           ///< A change replans. Otherwise it is pushed by name to the owner's passes.
+    std::vector<std::string> choices;  ///< Names for the integers 0, 1, 2 and so on.
+    std::string owner;                 ///< Tells parameters of one name apart, as "OWNER.NAME".
+};
+
+/// How the planes "@luma" and "@chroma" (Cb, Cr) encode a picture, in terms of the values that a shader samples.
+struct PlaneEncoding {
+    double red_weight = 0.2126;  ///< Of the colour matrix; the default is BT.709.
+    double blue_weight = 0.0722;
+    bool full_range = false;
+    std::uint32_t bits = 8;                 ///< A sampled 1.0 is the code 2^bits - 1.
+    std::array<double, 2> chroma_offset{};  ///< Of a chroma sample from the centre of its luma block, in luma texels.
+
+    bool operator==(const PlaneEncoding&) const = default;
+};
+
+/// What the host feeds a chain and asks of it.
+struct ChainInputs {
+    Shape input;
+    /// Further images by their "@" names. One of unknown shape cannot be a source or an anchor.
+    std::map<std::string, std::optional<Shape>, std::less<>> externals{{"@motion", {}}, {"@depth", {}}};
+    std::optional<PlaneEncoding> planes;  ///< Set where `externals` also holds the input as "@luma" and "@chroma".
+    std::optional<Extent> output_size;
+
+    bool operator==(const ChainInputs&) const = default;
+};
+
+/// A pass that a recipe left out, for the user to be told.
+struct SkippedPass {
+    std::string name;
+    std::string reason;
+};
+
+/// Pictures that a chain brings along, by their "@" names.
+using Textures = std::map<std::string, std::shared_ptr<const Pixels>, std::less<>>;
+
+/// What a recipe makes. The last pass is the output.
+struct Chain {
+    std::vector<PassSpec> passes;
+    Textures textures;
+    std::vector<SkippedPass> skipped;
+};
+
+/// Whether shaders see linear light or a file's own values.
+enum class ColorMode : std::uint8_t { linear, stored };
+
+/// Whether a result is a colour, or data that must never be converted.
+enum class OutputKind : std::uint8_t { color, data };
+
+/// A chain for any input: a function from shapes and parameters to passes.
+struct Recipe {
+    std::string name;  ///< The effect's name or the file's stem. "NAME." picks its parameters that have no owner.
+    std::vector<Parameter> parameters;
+    /// `structural` has every structural parameter, as "OWNER.NAME" if it has an owner. Must be a pure function.
+    std::function<Chain(const ChainInputs& inputs, const Values& structural)> make;
+    ColorMode input_color = ColorMode::linear;
+    ColorMode output_color = ColorMode::linear;
+    OutputKind output = OutputKind::color;
+    std::vector<std::filesystem::path> files;  ///< What it was loaded from, for a host that reloads on change.
+};
+
+/// The recipe that always makes these passes.
+[[nodiscard]] Recipe fixed_recipe(std::vector<PassSpec> passes);
+
+/// The recipes in order, each fed the result of the one before. Nothing is converted between them.
+/// Only the first sees the input's planes. Throws `invalid_argument` for an empty list.
+[[nodiscard]] Recipe sequence(std::vector<Recipe> recipes);
+
+/// The parameter that "NAME" or "OWNER.NAME" picks, or null. Throws `invalid_argument` if it picks several.
+[[nodiscard]] const Parameter* find_parameter(const Recipe& recipe, std::string_view name);
+
+/// Reads what follows the `=` of `--set name=text`: numbers with commas, true, false, or one of the parameter's
+/// choices. Throws `invalid_argument`.
+[[nodiscard]] Value parse_setting(const Recipe& recipe, std::string_view name, std::string_view text);
+
+}  // namespace frameloom

@@ -1,0 +1,131 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "frameloom/chain/value.hpp"
+#include "frameloom/core/extent.hpp"
+#include "frameloom/core/format.hpp"
+
+namespace frameloom {
+
+/// What a target or an input is like.
+struct Shape {
+    Extent extent;
+    Format format = Format::rgba8_srgb;
+    std::uint32_t mips = 1;
+
+    /// Texel bytes of all its mips, unaligned.
+    [[nodiscard]] std::uint64_t bytes() const;
+    bool operator==(const Shape&) const = default;
+};
+
+/// What a size is a fraction of.
+enum class Anchor : std::uint8_t {
+    source,  ///< The pass's own source.
+    input,   ///< What feeds the chain.
+    output,  ///< The output size that was asked for, or else the input's.
+    named,   ///< A pass, or an external of known shape.
+    texel,   ///< One texel, which makes the fraction an absolute size.
+};
+
+enum class Rounding : std::uint8_t { down, nearest };
+
+/// A width or a height: a fraction of its anchor's, rounded (halves go up), and at least one texel.
+struct Length {
+    Anchor anchor = Anchor::source;
+    std::string name;  ///< For `Anchor::named`.
+    std::uint32_t numerator = 1;
+    std::uint32_t denominator = 1;
+    Rounding rounding = Rounding::down;
+
+    bool operator==(const Length&) const = default;
+};
+
+/// How big a pass's target is. The default is the size of its source.
+struct Size {
+    Length width;
+    Length height;
+
+    static Size of_source(std::uint32_t numerator = 1, std::uint32_t denominator = 1, Rounding = Rounding::down);
+    static Size of_input(std::uint32_t numerator = 1, std::uint32_t denominator = 1, Rounding = Rounding::down);
+    static Size of_output(std::uint32_t numerator = 1, std::uint32_t denominator = 1, Rounding = Rounding::down);
+    static Size of_pass(std::string name, std::uint32_t numerator = 1, std::uint32_t denominator = 1,
+                        Rounding = Rounding::down);
+    static Size absolute(Extent extent);
+    static Size half() { return of_source(1, 2); }
+    static Size quarter() { return of_source(1, 4); }
+
+    bool operator==(const Size&) const = default;
+};
+
+enum class Filter : std::uint8_t { linear, nearest };
+
+/// What lies outside 0..1. The border is transparent black.
+enum class Wrap : std::uint8_t { clamp, repeat, mirror, border };
+
+/// A sampler and what it reads.
+struct PassInput {
+    std::string sampler;
+    std::string from;             ///< An earlier pass, "@input", or an external such as "@motion".
+    bool previous_frame = false;  ///< Of a persistent pass, which may then be any pass, this one included.
+    Filter filter = Filter::linear;
+    Wrap wrap = Wrap::clamp;
+
+    bool operator==(const PassInput&) const = default;
+};
+
+/// A shader as GLSL text or as SPIR-V.
+struct ShaderCode {
+    std::string glsl;
+    std::vector<std::uint32_t> spirv;  ///< Used instead of `glsl` unless empty.
+    std::filesystem::path file;        ///< Named in errors; includes are relative to it. It is not read.
+    std::uint32_t first_line = 1;      ///< Where in `file` the text begins.
+
+    bool operator==(const ShaderCode&) const = default;
+};
+
+/// A fullscreen fragment shader.
+struct FragmentProgram {
+    ShaderCode code;
+
+    bool operator==(const FragmentProgram&) const = default;
+};
+
+/// A compute shader, whose one storage image is the pass's target.
+struct ComputeProgram {
+    ShaderCode code;
+    std::optional<Extent> block;  ///< The texels that one work group covers; by default one per invocation.
+
+    bool operator==(const ComputeProgram&) const = default;
+};
+
+/// Later releases may add kinds.
+using Program = std::variant<FragmentProgram, ComputeProgram>;
+
+/// One pass of a chain, as declared. The fields mean what the keys of a chain file do.
+struct PassSpec {
+    std::string name;
+    Program program;
+    Size size;
+    std::optional<Format> format;  ///< By default the source's.
+    std::string source;            ///< Bound to "sourceTex". By default the pass before, or "@input" for the first.
+    bool source_previous_frame = false;
+    Filter filter = Filter::linear;
+    Wrap wrap = Wrap::clamp;
+    std::vector<PassInput> inputs;
+    Values push;
+    std::uint32_t mips = 1;
+    bool persistent = false;
+    bool frame_history = false;
+    std::string owner;   ///< The pass receives the parameters that have this owner.
+    std::string origin;  ///< Where it was declared, as "trail.toml:14"; errors begin with it.
+
+    bool operator==(const PassSpec&) const = default;
+};
+
+}  // namespace frameloom

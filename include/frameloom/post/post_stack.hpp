@@ -1,0 +1,118 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "frameloom/chain/history.hpp"
+#include "frameloom/chain/plan.hpp"
+#include "frameloom/vulkan/backend.hpp"
+
+namespace frameloom {
+
+/// Whether a fragment shader runs as a draw or is lowered to a compute dispatch.
+enum class Stage : std::uint8_t { fragment, compute };
+
+struct PostOptions {
+    /// `compute` lowers every pass that can be. By default a short measurement picks the faster for the device.
+    std::optional<Stage> stage;
+    bool fuse = true;                    ///< Lets lowered passes share a dispatch where that pays.
+    std::filesystem::path cache_folder;  ///< For compiled shaders and the measurement. If empty, nothing is stored.
+    Values settings;                     ///< The first settings, as `plan_chain` takes them.
+};
+
+/// What a frame is, apart from its pictures.
+struct FrameInfo {
+    std::optional<std::uint64_t> index;  ///< `flFrame`. By default one more than the last, from 0.
+    std::optional<double> time;          ///< `flTime`, in seconds. By default the index over 30.
+    std::array<float, 4> pointer{};      ///< `flPointer`: its UV, then 1 while a button is held, then 0.
+    Matrix camera = identity_matrix;     ///< The view-projection, without jitter.
+    bool reversed_depth = false;         ///< `flFarDepth` is 0 instead of 1.
+    std::optional<Extent> output_size;   ///< What the "output" anchor means. The result is not scaled to it.
+    std::optional<PlaneEncoding> planes;
+};
+
+/// One frame's images, as handles of the graph that the stack is added to.
+struct PostInputs {
+    Handle<vulkan::Image> input;
+    std::optional<Handle<vulkan::Image>> motion;  ///< Current UV minus previous UV, at the input's size.
+    std::optional<Handle<vulkan::Image>> depth;
+    std::map<std::string, Handle<vulkan::Image>, std::less<>> externals;  ///< Others, by "@" name.
+    FrameInfo frame;
+    /// Passes whose output the host wants. `on_tap` is called for each as soon as it is declared, and may add
+    /// passes that read it. Such a pass is never culled or fused away.
+    std::vector<std::string> taps;
+    std::function<void(const PlannedPass&, Handle<vulkan::Image>)> on_tap;
+};
+
+/// How a pass of the plan runs.
+struct PassStatus {
+    std::string name;
+    Stage stage = Stage::fragment;
+    std::string note;  ///< Why it stays a draw, or what it is fused with.
+    double gpu_ms =
+        0;  ///< In the latest finished frame, if the backend times passes. Fused passes split theirs evenly.
+};
+
+/// A chain on a device: its pipelines, its parameters and its memory of earlier frames.
+///
+/// It borrows the backend, which must outlive it. Changes are made between frames. One that throws leaves the
+/// working chain and its state in place; before the first frame there are no shapes to check a change against, so
+/// `add_to` reports what is wrong with it. A replan keeps each persistent target whose name and shape are unchanged.
+class PostStack {
+public:
+    PostStack(vulkan::Backend& backend, Recipe recipe, PostOptions options = {});
+    ~PostStack();
+    PostStack(PostStack&&) noexcept;
+    PostStack& operator=(PostStack&&) noexcept;
+
+    /// Declares this frame's passes and returns the output. Plans and compiles first if the shapes have changed.
+    /// Throws `invalid_argument` for an empty input or a missing external, `unsupported` for what the device
+    /// lacks, and as `plan_chain` and `check_chain` do.
+    Handle<vulkan::Image> add_to(vulkan::Graph& graph, const PostInputs& inputs);
+
+    /// Sets a parameter or a push value, named as for `--set`. A live one rebuilds nothing; a structural one replans.
+    void set(std::string_view name, Value value);
+
+    /// Swaps in another recipe, such as the same file after an edit. Settings that still apply are kept, edits are not.
+    void set_recipe(Recipe recipe);
+
+    /// Edits by pass name, which hold across replans. They throw `invalid_argument` for an unknown name.
+    /// Readers of a disabled pass read its source instead; a disabled persistent pass keeps its state.
+    void insert_before(std::string_view name, PassSpec pass);
+    void insert_after(std::string_view name, PassSpec pass);
+    void replace(std::string_view name, PassSpec pass);
+    void remove(std::string_view name);
+    void set_enabled(std::string_view name, bool enabled);
+
+    /// The latest state of a persistent pass, for the host's own passes to read. Throws `invalid_argument`.
+    Handle<vulkan::Image> state(vulkan::Graph& graph, std::string_view name);
+
+    /// Makes every persistent target zero again, and the next frame one without history.
+    void reset_state();
+
+    /// Makes the next frame one without history, as after a camera cut.
+    void invalidate_history();
+
+    [[nodiscard]] const Recipe& recipe() const;
+    [[nodiscard]] const Values& settings() const;
+
+    /// These describe the chain as last planned, and throw `wrong_state` before the first frame.
+    [[nodiscard]] const Plan& plan() const;
+    [[nodiscard]] std::vector<PassStatus> status() const;
+    [[nodiscard]] const std::vector<std::string>& warnings() const;  ///< Shader members that nothing fills.
+    [[nodiscard]] std::vector<std::filesystem::path> files() const;  ///< The recipe's files and every include.
+    [[nodiscard]] std::uint64_t persistent_bytes() const;            ///< Device memory of the persistent targets.
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace frameloom
