@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+
+#include "frameloom/graph/schedule.hpp"
+
+namespace frameloom {
+
+/// How transient resources share memory.
+enum class MemoryMode : std::uint8_t {
+    heap,      ///< Packed as tightly as their lifetimes allow.
+    slots,     ///< The members of an alias group share one slot; the groups are validated. Others share nothing.
+    unshared,  ///< Laid end to end.
+};
+
+/// What a backend knows about its device. Nothing here is kept after compiling.
+struct CompileOptions {
+    /// By queue, after folding. A queue that is not listed is outside the partition: it gets transfers of its own.
+    std::span<const FamilyId> families;
+    /// By logical queue, the queue that runs its passes. Empty if each runs its own.
+    std::span<const QueueId> fold;
+    /// By logical queue. The two-families rule is checked against these too, so that a graph that passes on a device
+    /// with one queue also passes on a device with many.
+    std::span<const FamilyId> logical_families;
+    /// Whether to derive events.
+    bool split_barriers = true;
+
+    /// Asked once for each transient that is used, in the order of first use. The schedule is known by then and the
+    /// placement is not. Without it nothing is placed.
+    std::function<MemoryRequirements(const ResourceInfo&)> memory_requirements;
+    MemoryMode memory = MemoryMode::heap;
+    /// As `PlacementOptions::attempts`.
+    std::uint32_t placement_attempts = 1;
+};
+
+}  // namespace frameloom
