@@ -1,0 +1,46 @@
+#include "frameloom/effects/effects.hpp"
+
+#include "effects/parts.hpp"
+
+namespace frameloom::effects {
+namespace {
+
+PassSpec disc_pass(const std::string& side) {
+    auto pass = effect_pass(side, "aperture/" + side + ".frag", Format::rgba16f);
+    pass.source = "quarter";
+    return pass;
+}
+
+Chain make_aperture(const ChainInputs& inputs, const Values& values) {
+    const bool use_depth = setting<bool>(values, "use_depth");
+    const Defines defines{{"USE_DEPTH", use_depth}};
+    const auto extent = inputs.input.extent;
+
+    auto half = halving_pass("half", extent, Format::rgba16f, "aperture/half.frag", defines);
+    auto quarter = halving_pass("quarter", mip_extent(extent, 1), Format::rgba16f);
+    auto composite = effect_pass("composite", "aperture/composite.frag", result_format(inputs), defines);
+    composite.source = "@input";
+    composite.inputs = {{"halfTex", "half"}, {"nearTex", "near"}, {"farTex", "far"}};
+    if (use_depth) {
+        for (auto* pass : {&half, &composite}) pass->inputs.push_back(unfiltered("depthTex", "@depth"));
+    }
+    return {.passes = {half, quarter, disc_pass("near"), disc_pass("far"), composite}};
+}
+
+}  // namespace
+
+Recipe aperture() {
+    return {.name = "aperture",
+            .parameters =
+                {
+                    live("radius", 0.02, 0, 0.05, "Of the widest blur, as a share of the picture's height"),
+                    live("focus", 0.5, 0, 1, "The distance that is sharp, from 0 (nearest) to 1 (farthest)"),
+                    live("focus_range", 0.08, 0, 1, "How far to each side of the focus stays sharp"),
+                    live("falloff", 0.3, 0.0001, 1, "How much farther the blur takes to reach its full radius"),
+                    live("highlights", 4.0, 0, 32, "How much bright spots stand out as discs"),
+                    toggle("use_depth", false, "Take distance from @depth, not from the height in the picture"),
+                },
+            .make = make_aperture};
+}
+
+}  // namespace frameloom::effects

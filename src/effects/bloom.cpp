@@ -1,0 +1,52 @@
+#include "frameloom/effects/effects.hpp"
+
+#include "core/text.hpp"
+#include "effects/parts.hpp"
+
+namespace frameloom::effects {
+namespace {
+
+// Mixes the glow of all coarser levels into this one, so that every level ends with an equal share.
+PassSpec spread_pass(std::uint32_t level, std::uint32_t levels) {
+    const auto same_level = concat("down", level);
+    const double coarser_levels = levels - level;
+    auto pass = effect_pass(concat("up", level), "bloom/spread.frag", Format::rgba16f);
+    pass.size = Size::of_pass(same_level);
+    pass.inputs = {{"levelTex", same_level}};
+    pass.push = {{"coarseShare", coarser_levels / (coarser_levels + 1)}};
+    return pass;
+}
+
+PassSpec add_glow_pass(Format format) {
+    auto pass = effect_pass("composite", "bloom/composite.frag", format);
+    pass.size = Size::of_input();
+    pass.inputs = {{"pictureTex", "@input"}};
+    return pass;
+}
+
+Chain make_bloom(const ChainInputs& inputs, const Values& values) {
+    const auto levels = setting<std::uint32_t>(values, "levels");
+    const auto extent = inputs.input.extent;
+    Chain chain{.passes = {halving_pass("down1", extent, Format::rgba16f, "bloom/highlights.frag")}};
+    for (std::uint32_t level = 2; level <= levels; ++level) {
+        chain.passes.push_back(halving_pass(concat("down", level), mip_extent(extent, level - 1), Format::rgba16f));
+    }
+    for (std::uint32_t level = levels - 1; level >= 1; --level) chain.passes.push_back(spread_pass(level, levels));
+    chain.passes.push_back(add_glow_pass(result_format(inputs)));
+    return chain;
+}
+
+}  // namespace
+
+Recipe bloom() {
+    return {.name = "bloom",
+            .parameters =
+                {
+                    live("threshold", 0.5, 0, 100, "Only light above this glows; white is 1"),
+                    live("intensity", 1.0, 0, 10, "How much of that light is added as glow"),
+                    structural("levels", 6, 1, 16, "How many halvings the glow spreads over; each doubles its reach"),
+                },
+            .make = make_bloom};
+}
+
+}  // namespace frameloom::effects

@@ -1,0 +1,43 @@
+#include "frameloom/effects/effects.hpp"
+
+#include "effects/parts.hpp"
+
+namespace frameloom::effects {
+namespace {
+
+// An effect that is one shader of the same name.
+Recipe single_pass(const std::string& name, std::vector<Parameter> parameters) {
+    const auto make = [name](const ChainInputs& inputs, const Values&) {
+        return Chain{.passes = {effect_pass(name, name + ".frag", result_format(inputs))}};
+    };
+    return {.name = name, .parameters = std::move(parameters), .make = make};
+}
+
+}  // namespace
+
+Recipe tonemap() {
+    return single_pass("tonemap", {
+                                      choice("curve", {"aces", "agx"},
+                                             "ACES has more contrast; AgX keeps the hue of very bright colours"),
+                                      live("exposure", 0.0, -16, 16, "In stops, applied before the curve"),
+                                  });
+}
+
+Recipe fxaa() {
+    return single_pass("fxaa", {
+                                   live("edge_contrast", 0.125, 0.03, 0.5,
+                                        "The least contrast that is an edge, relative to its brighter side"),
+                                   live("edge_floor", 0.03, 0, 0.25, "The least contrast that is an edge in the dark"),
+                                   live("subpixel", 0.5, 0, 1, "How much details of a single texel are softened"),
+                               });
+}
+
+Recipe sharpen() {
+    return single_pass("sharpen", {
+                                      live("amount", 1.5, 0, 8, "How much of the finest detail is added again"),
+                                      live("overshoot", 0.15, 0, 1,
+                                           "By what share a texel may pass its brightest or darkest neighbour"),
+                                  });
+}
+
+}  // namespace frameloom::effects

@@ -1,0 +1,76 @@
+#include "effects/parts.hpp"
+
+#include <utility>
+
+namespace frameloom::effects {
+namespace {
+
+std::uint32_t channel_bytes(Format format) {
+    return format_info(format).bytes / format_info(format).channels;
+}
+
+// The tent spans two target texels: four of the source, or a little more where its side is odd.
+int tent_taps(std::uint32_t side) {
+    return side % 2 == 0 ? 4 : 5;
+}
+
+}  // namespace
+
+Parameter live(std::string name, Value value, double min, double max, std::string description) {
+    return {.name = std::move(name),
+            .value = std::move(value),
+            .min = min,
+            .max = max,
+            .description = std::move(description)};
+}
+
+Parameter structural(std::string name, Value value, double min, double max, std::string description) {
+    auto parameter = live(std::move(name), std::move(value), min, max, std::move(description));
+    parameter.structural = true;
+    return parameter;
+}
+
+Parameter toggle(std::string name, bool value, std::string description) {
+    return {.name = std::move(name), .value = value, .description = std::move(description), .structural = true};
+}
+
+Parameter choice(std::string name, std::vector<std::string> choices, std::string description) {
+    auto parameter = live(std::move(name), 0, 0, static_cast<double>(choices.size() - 1), std::move(description));
+    parameter.choices = std::move(choices);
+    return parameter;
+}
+
+Format result_format(const ChainInputs& inputs) {
+    const auto format = inputs.input.format;
+    const bool fits_half = channel_bytes(format) <= (format_info(format).is_float ? 2U : 1U);
+    return fits_half ? Format::rgba16f : Format::rgba32f;
+}
+
+PassSpec effect_pass(std::string name, std::string_view shader, Format format, Defines defines) {
+    if (channel_bytes(format) == 4) defines.emplace_back("FULL_FLOAT", 1);
+    return {.name = std::move(name), .program = embedded_program(shader, defines), .format = format};
+}
+
+PassSpec halving_pass(std::string name, Extent from, Format format, std::string_view shader, Defines defines) {
+    defines.emplace_back("TAPS_X", tent_taps(from.width));
+    defines.emplace_back("TAPS_Y", tent_taps(from.height));
+    auto pass = effect_pass(std::move(name), shader, format, std::move(defines));
+    pass.size = Size::half();
+    return pass;
+}
+
+PassInput unfiltered(std::string sampler, std::string from) {
+    return {.sampler = std::move(sampler), .from = std::move(from), .filter = Filter::nearest};
+}
+
+PassSpec scene_motion_pass(std::string name, std::string_view shader, Format format, const Values& switches) {
+    const bool use_motion = setting<bool>(switches, "use_motion");
+    const bool use_depth = setting<bool>(switches, "use_depth");
+    auto pass = effect_pass(std::move(name), shader, format, {{"USE_MOTION", use_motion}, {"USE_DEPTH", use_depth}});
+    if (use_motion) pass.inputs.push_back(unfiltered("motionTex", "@motion"));
+    if (use_depth) pass.inputs.push_back(unfiltered("depthTex", "@depth"));
+    pass.frame_history = true;
+    return pass;
+}
+
+}  // namespace frameloom::effects

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "frameloom/chain/recipe.hpp"
+
+#include "effects/embedded.hpp"
+
+// What the effects are put together from.
+namespace frameloom::effects {
+
+// A number that is pushed to the shaders that declare it.
+Parameter live(std::string name, Value value, double min, double max, std::string description);
+
+// A number that shapes the chain.
+Parameter structural(std::string name, Value value, double min, double max, std::string description);
+
+// A switch that shapes the chain.
+Parameter toggle(std::string name, bool value, std::string description);
+
+// One of several names, pushed as its index. The first is the default.
+Parameter choice(std::string name, std::vector<std::string> choices, std::string description);
+
+// The value of a structural parameter.
+template <class Number>
+Number setting(const Values& values, const std::string& name) {
+    return static_cast<Number>(values.at(name).numbers.at(0));
+}
+
+// Half floats, unless they would lose some of the input's precision or range.
+Format result_format(const ChainInputs& inputs);
+
+// A pass of the size of its source, which is the pass before.
+PassSpec effect_pass(std::string name, std::string_view shader, Format format, Defines defines = {});
+
+// A pass that halves a source of size `from`, with a shader that includes "halve.glsl".
+PassSpec halving_pass(std::string name, Extent from, Format format, std::string_view shader = "halve.frag",
+                      Defines defines = {});
+
+// A sampler that is not filtered, as depths, vectors and coordinates must not be.
+PassInput unfiltered(std::string sampler, std::string from);
+
+// A pass with a shader that includes "scene_motion.glsl", bound as the switches `use_motion` and `use_depth` say.
+PassSpec scene_motion_pass(std::string name, std::string_view shader, Format format, const Values& switches);
+
+}  // namespace frameloom::effects

@@ -1,0 +1,26 @@
+#include "frameloom/effects/effects.hpp"
+
+#include "core/text.hpp"
+#include "effects/parts.hpp"
+
+namespace frameloom::effects {
+namespace {
+
+Chain make_pyramid(const ChainInputs& inputs, const Values& values) {
+    Chain chain;
+    for (std::uint32_t level = 1; level <= setting<std::uint32_t>(values, "levels"); ++level) {
+        const auto from = mip_extent(inputs.input.extent, level - 1);
+        chain.passes.push_back(halving_pass(concat("level", level), from, result_format(inputs)));
+    }
+    return chain;
+}
+
+}  // namespace
+
+Recipe pyramid() {
+    return {.name = "pyramid",
+            .parameters = {structural("levels", 3, 1, 16, "How many times the picture is halved")},
+            .make = make_pyramid};
+}
+
+}  // namespace frameloom::effects

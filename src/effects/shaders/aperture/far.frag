@@ -1,0 +1,18 @@
+// The blur behind the focus. A tap counts only as far as its own blur reaches, so sharp things leave no halo in it.
+#include "pass.glsl"
+#include "aperture/disc.glsl"
+
+void main() {
+    vec4 own = texelFetch(sourceTex, own_texel(), 0);
+    float own_blur = own.a * widest_blur();
+    vec4 sum = vec4(own.rgb, 1) * 0.01;
+    vec2 direction = vec2(1, 0);
+    for (int index = 0; index < most_taps; ++index) {
+        float away = tap_distance(index);
+        if (away > own_blur + 0.5) break;
+        vec4 tap = tap_at(away * direction);
+        sum += vec4(tap.rgb, 1) * covers(min(tap.a * widest_blur(), own_blur), away) * emphasis(tap.rgb);
+        direction = turned(direction);
+    }
+    color = finite(vec4(sum.rgb / sum.a, 1));
+}

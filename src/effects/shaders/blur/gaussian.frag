@@ -1,0 +1,26 @@
+// A Gaussian along one axis, out to three standard deviations. One bilinear sample stands for two texels.
+#include "pass.glsl"
+
+layout(push_constant) uniform Values {
+    vec4 flTargetSize;
+    vec2 blurAxis;
+    float axisSigma;
+};
+
+void main() {
+    vec4 own = finite(texelFetch(sourceTex, own_texel(), 0));
+    vec3 sum = own.rgb;
+    float total = 1.0;
+    // Below a fifth of a texel the neighbours' weights vanish, and the offset would be 0 / 0.
+    float reach = axisSigma < 0.2 ? 0.0 : ceil(3.0 * axisSigma);
+    for (float near = 1.0; near <= reach; near += 2.0) {
+        vec2 spread = vec2(near, near + 1.0) / axisSigma;
+        vec2 weights = exp(-0.5 * spread * spread);
+        float weight = weights.x + weights.y;
+        vec2 offset = (near + weights.y / weight) * blurAxis * flTargetSize.zw;
+        sum += weight * (finite(textureLod(sourceTex, uv - offset, 0.0)).rgb +
+                         finite(textureLod(sourceTex, uv + offset, 0.0)).rgb);
+        total += 2.0 * weight;
+    }
+    color = finite(vec4(sum / total, own.a));
+}

@@ -1,0 +1,31 @@
+// Carries the dye along, fades it towards the input and adds the brushes' ink. Alpha is 0 only before the first frame.
+#include "pass.glsl"
+#include "cubic.glsl"
+#include "fluid/brush.glsl"
+
+layout(binding = 1) uniform sampler2D velocityTex;
+layout(binding = 2) uniform sampler2D pictureTex;
+layout(binding = 3) uniform sampler2D brushTex;
+
+layout(push_constant) uniform Values {
+    vec4 flTargetSize;
+    float fade;
+    float brush;
+};
+
+void main() {
+    vec4 picture = finite(texelFetch(pictureTex, own_texel(), 0));
+    vec2 origin = uv - textureLod(velocityTex, uv, 0.0).xy / vec2(textureSize(velocityTex, 0));
+    vec4 carried = catmull_rom(sourceTex, origin);
+    vec3 dye = mix(carried.rgb, picture.rgb * picture.a, carried.a > 0.5 ? fade : 1.0);
+
+    // A picture is stirred as it is; only the pointer paints on it.
+    int inked_brushes = picture.a > 0.0 ? 1 : brush_count;
+    for (int index = 0; index < inked_brushes; ++index) {
+        float coverage = stroke_coverage(texelFetch(brushTex, ivec2(index, stroke_row), 0), brush, flTargetSize.xy);
+        if (coverage < 1e-4) continue;
+        vec4 ink = texelFetch(brushTex, ivec2(index, ink_row), 0);
+        dye = mix(dye, ink.rgb, ink.a * coverage);
+    }
+    color = vec4(clamp(dye, 0.0, largest), 1);
+}
