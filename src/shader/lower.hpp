@@ -69,7 +69,11 @@ struct Kernel {
     }
 };
 
-// Needs `why_not_lowered` to give nothing for each pass. May run on many threads at once.
+// Where a kernel puts the push constants `next`, after `bytes` of those of earlier passes.
+std::uint32_t push_offset_after(std::uint32_t bytes, const Block& next);
+
+// Needs `why_not_lowered` to give nothing for each pass. May run on many threads at once. Throws `unsupported` for
+// SPIR-V so unusual that the result would be invalid; the pass can still be drawn.
 Kernel lower(const KernelSpec& spec, const Cache& cache);
 
 }  // namespace frameloom::shader

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+
+#include "shader/index.hpp"
+#include "shader/shader.hpp"
+
+// What a fragment shader does, as far as lowering depends on it.
+namespace frameloom::shader {
+
+// See `Shader::draw_only`.
+std::string find_draw_only_reason(const Module& module, const Index& index);
+
+// Sets `implicit_lod` and `own_texel_only`. `variables` holds each sampler's id.
+void analyse_sampling(const Module& module, const Index& index, std::span<const Id> variables,
+                      std::span<Sampler> samplers);
+
+// Sets `samples`, `operations` and `has_loops`.
+void weigh(const Module& module, Shader& shader);
+
+}  // namespace frameloom::shader

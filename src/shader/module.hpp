@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <spirv/unified1/spirv.hpp>
+
+#include "shader/shader.hpp"
+
+// SPIR-V in a form that can be edited.
+namespace frameloom::shader {
+
+using Word = std::uint32_t;
+using Id = std::uint32_t;  // SPIR-V's own: operands hold ids and literals alike.
+
+struct Operand {
+    Word word = 0;
+    bool is_id = false;
+
+    auto operator<=>(const Operand&) const = default;
+};
+
+constexpr Operand id(Id value) {
+    return {value, true};
+}
+
+constexpr Operand literal(Word value) {
+    return {value, false};
+}
+
+struct Instruction {
+    spv::Op op = spv::OpNop;
+    Id type = 0;
+    Id result = 0;
+    std::vector<Operand> operands;  // A word each, without the type and the result.
+
+    Word operator[](std::size_t operand) const { return operands.at(operand).word; }
+
+    // The string that starts at that operand.
+    [[nodiscard]] std::string text(std::size_t operand) const;
+};
+
+using Instructions = std::vector<Instruction>;
+
+// Debug information other than names is left out.
+struct Module {
+    Word version = 0;
+    Id bound = 1;
+    Instructions capabilities, extensions, imports, memory_model, entry_points, modes, names, decorations, globals,
+        code;
+
+    Id new_id() { return bound++; }
+
+    // The type or constant that is spelled so, which is added if the module has none.
+    Id declare(spv::Op op, Id type, const std::vector<Operand>& operands);
+
+    Id add_variable(spv::StorageClass storage, Id pointee);
+    void decorate(Id target, spv::Decoration decoration, Word value);
+    [[nodiscard]] Id entry_function() const { return entry_points.at(0)[1]; }
+};
+
+// What is wrong with the words as a Vulkan 1.3 shader, if anything.
+std::optional<std::string> find_flaw(const Spirv& spirv);
+
+// Needs valid SPIR-V.
+Module parse(const Spirv& spirv);
+
+// Calls the one entry point "main", lists its interface anew, and leaves out the annotations of removed ids.
+Spirv assemble(Module module);
+
+std::string_view as_bytes(const Spirv& spirv);
+Spirv as_words(std::string_view bytes);
+
+}  // namespace frameloom::shader

@@ -1,0 +1,1 @@
+frameloom_add_tests(shader LIBRARIES frameloom::shader PkgConfig::shaderc)
