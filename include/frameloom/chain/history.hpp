@@ -21,6 +21,7 @@ public:
     void capture(std::uint64_t frame, Extent extent, const Matrix& view_projection = identity_matrix);
 
     /// Makes the next frame one without history: after a camera cut, or when persistent targets were recreated.
+    /// The frame captured last loses its history too, in case it is rendered again.
     void invalidate();
 
     /// Whether the frame captured last directly follows the one before, at the same size, with no `invalidate` between.

@@ -10,6 +10,15 @@
 
 namespace frameloom {
 
+/// The most passes that a chain may have.
+inline constexpr std::size_t max_chain_passes = 16'384;
+
+/// The most texels that an input or a target may have on either side. A device may allow fewer.
+inline constexpr std::uint32_t max_image_side = 32'768;
+
+/// The most numbers that a chain's passes may receive, all added up.
+inline constexpr std::size_t max_chain_numbers = 1'000'000;
+
 /// A sampler with what it reads looked up.
 struct PlannedInput : PassInput {
     std::optional<std::size_t> pass;  ///< The index of `from`, unless that is an "@" name.
@@ -63,6 +72,7 @@ struct Plan {
 
 /// Makes the recipe's passes and plans them. A pure function.
 /// `settings` are what `--set` gives: a parameter or push value by "NAME", or by "OWNER.NAME" for one chain or pass.
+/// Where two settings reach the same value, a pass's wins over a chain's, and that over one without OWNER.
 /// Throws `invalid_chain` or `limit_exceeded` naming the pass, and `invalid_argument` for an empty input or a
 /// setting that is unknown, ambiguous, of the wrong type or out of range.
 [[nodiscard]] Plan plan_chain(const Recipe& recipe, const ChainInputs& inputs, const Values& settings = {});

@@ -25,7 +25,11 @@ struct Parameter {
     bool structural = false;           ///< A change replans. Otherwise it is pushed by name to the owner's passes.
     std::vector<std::string> choices;  ///< Names for the integers 0, 1, 2 and so on.
     std::string owner;                 ///< Tells parameters of one name apart, as "OWNER.NAME".
+    std::string declared_by;           ///< The name of the nested recipe that it came from, which also serves as OWNER.
 };
+
+/// "OWNER.NAME", or "NAME" if it has no owner.
+[[nodiscard]] std::string qualified_name(const Parameter& parameter);
 
 /// How the planes "@luma" and "@chroma" (Cb, Cr) encode a picture, in terms of the values that a shader samples.
 struct PlaneEncoding {
@@ -88,6 +92,10 @@ struct Recipe {
 
 /// The recipes in order, each fed the result of the one before. Nothing is converted between them.
 /// Only the first sees the input's planes. Throws `invalid_argument` for an empty list.
+///
+/// If several recipes have a name, each one's passes, textures and parameters go under it, as "bloom.down0", or
+/// "bloom-1.down0" and "bloom-2.down0" for a name that occurs twice. Otherwise they keep their names, unless an
+/// earlier recipe has taken one: that gets "-2" appended.
 [[nodiscard]] Recipe sequence(std::vector<Recipe> recipes);
 
 /// The parameter that "NAME" or "OWNER.NAME" picks, or null. Throws `invalid_argument` if it picks several.

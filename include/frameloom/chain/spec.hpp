@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -12,6 +13,12 @@
 #include "frameloom/core/format.hpp"
 
 namespace frameloom {
+
+/// The name of the picture that feeds a chain.
+inline constexpr std::string_view chain_input = "@input";
+
+/// The sampler that a pass's source is bound to.
+inline constexpr std::string_view source_sampler = "sourceTex";
 
 /// What a target or an input is like.
 struct Shape {
@@ -23,6 +30,9 @@ struct Shape {
     [[nodiscard]] std::uint64_t bytes() const;
     bool operator==(const Shape&) const = default;
 };
+
+/// As in "960x540 rgba16f" or "64x64 r8, 7 mips".
+[[nodiscard]] std::string to_string(const Shape& shape);
 
 /// What a size is a fraction of.
 enum class Anchor : std::uint8_t {

@@ -6,12 +6,13 @@
 #include <initializer_list>
 #include <map>
 #include <string>
-#include <string_view>
+#include <utility>
 #include <vector>
 
 namespace frameloom {
 
-/// An integer serves wherever a real is wanted; no other pair converts.
+/// An integer serves wherever a real is wanted. A setting may also put a real in place of a pushed integer, since
+/// only the shader knows which of the two a `1` was meant to be.
 enum class ValueType : std::uint8_t { boolean, integer, real };
 
 /// A scalar, a vector, a column-major matrix or an array, for a shader or a recipe.

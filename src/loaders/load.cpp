@@ -1,0 +1,49 @@
+#include "frameloom/loaders/load.hpp"
+
+#include <algorithm>
+
+#include "frameloom/effects/convert.hpp"
+#include "frameloom/loaders/mpv.hpp"
+
+#include "loaders/effect_names.hpp"
+#include "loaders/named_files.hpp"
+
+namespace frameloom {
+namespace {
+
+bool is_mpv_shader(const std::string& chain) {
+    const std::string extension = extension_of(chain);
+    return extension == ".glsl" || extension == ".hook";
+}
+
+Recipe load_file_or_effect(const std::string& chain, const LoadOptions& options) {
+    if (extension_of(chain) == ".toml") return load_chain_file(chain, options);
+    if (chain.find_first_of("./\\") == std::string::npos) return load_effect(chain);
+    throw Error(
+        ErrorCode::invalid_chain,
+        concat("'", chain, "' is not a chain: give a .toml file, an mpv shader (.glsl, .hook) or an effect's name"));
+}
+
+void append_converted(std::vector<Recipe>& recipes, Recipe next) {
+    if (!recipes.empty() && recipes.back().output == OutputKind::color &&
+        recipes.back().output_color != next.input_color) {
+        recipes.push_back(effects::convert_color(recipes.back().output_color, next.input_color));
+    }
+    recipes.push_back(std::move(next));
+}
+
+}  // namespace
+
+Recipe load_chains(std::span<const std::string> chains, const LoadOptions& options) {
+    if (chains.empty()) throw Error(ErrorCode::invalid_chain, "no chain was given");
+    std::vector<Recipe> recipes;
+    for (auto chain = chains.begin(); chain != chains.end();) {
+        // Consecutive mpv shaders are one chain, since their passes interleave by hook point.
+        const std::vector<std::filesystem::path> shaders(chain, std::find_if_not(chain, chains.end(), is_mpv_shader));
+        append_converted(recipes, shaders.empty() ? load_file_or_effect(*chain, options) : load_mpv_shaders(shaders));
+        chain += std::max<std::ptrdiff_t>(1, std::ssize(shaders));
+    }
+    return sequence(std::move(recipes));
+}
+
+}  // namespace frameloom
