@@ -1,11 +1,11 @@
 #include "shader/analysis.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include <spirv/unified1/GLSL.std.450.h>
 
 #include "core/text.hpp"
+#include "shader/rewrite.hpp"
 
 namespace frameloom::shader {
 namespace {
@@ -18,6 +18,8 @@ constexpr spv::Capability stage_neutral_capabilities[] = {
     spv::CapabilityInt8,       spv::CapabilityInt16,
     spv::CapabilityInt64,      spv::CapabilityDerivativeControl,
 };
+
+constexpr std::array<float, 2> no_offset{};
 
 std::string_view fragment_feature(const Instruction& instruction, const Index& index) {
     if (instruction.op >= spv::OpDPdx && instruction.op <= spv::OpFwidthCoarse) return "derivatives";
@@ -62,6 +64,7 @@ public:
         Id function = 0;
         for (const Instruction& instruction : module.code) {
             if (instruction.op == spv::OpFunction) function = instruction.result;
+            if (instruction.op == spv::OpReturnValue) returned_[function].push_back(instruction[0]);
             if (instruction.op != spv::OpFunctionParameter) continue;
             owners_[instruction.result] = {function, parameters_[function].size()};
             parameters_[function].push_back(instruction.result);
@@ -89,7 +92,9 @@ private:
             case spv::OpVectorShuffle:
                 return value.operands.size() == 4 && value[2] == 0 && value[3] == 1 ? of(value[0]) : Meaning::unknown;
             case spv::OpFAdd:
-                return is_zero(index_[value[1]]) ? of(value[0]) : Meaning::unknown;
+                return uv_offset(value, index_) == no_offset ? of(value[0]) : Meaning::unknown;
+            case spv::OpFunctionCall:
+                return common(returned_[value[0]]);
             case spv::OpConvertFToS:
                 return of(value[0]) == Meaning::frag_coord ? Meaning::texel : Meaning::unknown;
             case spv::OpVariable:
@@ -99,14 +104,6 @@ private:
             default:
                 return Meaning::unknown;
         }
-    }
-
-    [[nodiscard]] bool is_zero(const Instruction& vector) const {
-        return vector.op == spv::OpConstantComposite && std::ranges::all_of(vector.operands, [&](const Operand& part) {
-                   const Instruction& scalar = index_[part.word];
-                   return scalar.op == spv::OpConstant && index_.float_components(index_[scalar.type]) == 1 &&
-                          std::bit_cast<float>(scalar[0]) == 0;
-               });
     }
 
     Meaning of_variable(const Instruction& variable) {
@@ -162,6 +159,7 @@ private:
 
     const Index& index_;
     std::unordered_map<Id, std::vector<Id>> parameters_;
+    std::unordered_map<Id, std::vector<Id>> returned_;
     std::unordered_map<Id, std::pair<Id, std::size_t>> owners_;
     std::unordered_map<Id, Meaning> meanings_;
     std::unordered_map<Id, bool> read_only_;
@@ -248,10 +246,12 @@ void analyse_sampling(const Module& module, const Index& index, std::span<const 
     }
 }
 
-void weigh(const Module& module, Shader& shader) {
+void weigh(const Module& module, const Index& index, Shader& shader) {
     for (const Instruction& instruction : module.code) {
         shader.samples += reads_texels(instruction);
         shader.has_loops |= instruction.op == spv::OpLoopMerge;
+        shader.has_uv_offsets |=
+            shader.stage == Stage::fragment && uv_offset(instruction, index).value_or(no_offset) != no_offset;
     }
     shader.operations = static_cast<std::uint32_t>(module.code.size());
 }

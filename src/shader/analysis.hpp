@@ -15,7 +15,7 @@ std::string find_draw_only_reason(const Module& module, const Index& index);
 void analyse_sampling(const Module& module, const Index& index, std::span<const Id> variables,
                       std::span<Sampler> samplers);
 
-// Sets `samples`, `operations` and `has_loops`.
-void weigh(const Module& module, Shader& shader);
+// Sets `samples`, `operations`, `has_loops` and `has_uv_offsets`.
+void weigh(const Module& module, const Index& index, Shader& shader);
 
 }  // namespace frameloom::shader

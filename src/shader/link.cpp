@@ -1,11 +1,13 @@
 #include "shader/link.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <map>
 #include <unordered_set>
 
 #include "core/text.hpp"
 #include "shader/index.hpp"
+#include "shader/rewrite.hpp"
 
 namespace frameloom::shader {
 namespace {
@@ -33,9 +35,20 @@ struct Host {
         return entry->second;
     }
 
+    Id constant(spv::Op op, Id of_type, const std::vector<Operand>& operands) {
+        const auto [entry, is_new] = constants.try_emplace({of_type, operands}, module.bound);
+        if (is_new) module.globals.push_back({op, of_type, module.new_id(), operands});
+        return entry->second;
+    }
+
+    Id number(float value) {
+        return constant(spv::OpConstant, type(spv::OpTypeFloat, {literal(32)}), {literal(std::bit_cast<Word>(value))});
+    }
+
     Module module;
     std::map<std::string, Id> symbols;
     std::map<std::pair<spv::Op, std::vector<Operand>>, Id> types;
+    std::map<std::pair<Id, std::vector<Operand>>, Id> constants;
 
     // An entry point may use one block of push constants, so those of the passes become the members of one.
     Id push_variable = module.new_id();
@@ -43,15 +56,22 @@ struct Host {
     std::vector<Operand> push_members;
 };
 
+Module prepare(const Shader& fragment, const KernelSpec& spec) {
+    Module module = parse(fragment.spirv);
+    if (spec.chain_multiply_adds) chain_multiply_adds(module);
+    return module;
+}
+
 // Moves one fragment shader into the host.
 class Graft {
 public:
-    Graft(Host& host, const KernelPass& pass, const KernelBindings& bindings, std::size_t number)
+    Graft(Host& host, const KernelSpec& spec, const Kernel& kernel, std::size_t number)
         : host_(host),
-          pass_(pass),
-          bindings_(bindings),
+          pass_(spec.passes[number]),
+          bindings_(kernel.passes[number]),
+          extent_(spec.extent),
           number_(number),
-          guest_(parse(pass.fragment->spirv)),
+          guest_(prepare(*pass_.fragment, spec)),
           index_(guest_) {}
 
     void run() {
@@ -169,8 +189,8 @@ private:
         const auto member = static_cast<Word>(host_.push_members.size());
         push_variable_ = variable.result;
         push_type_ = index_.pointee(variable).result;
-        push_member_ = host_.module.declare(spv::OpConstant, host_.type(spv::OpTypeInt, {literal(32), literal(1)}),
-                                            {literal(member)});
+        push_member_ =
+            host_.constant(spv::OpConstant, host_.type(spv::OpTypeInt, {literal(32), literal(1)}), {literal(member)});
         host_.push_members.push_back(id(host_id(push_type_)));
         host_.module.decorations.push_back(
             {.op = spv::OpMemberDecorate,
@@ -192,6 +212,7 @@ private:
             Instruction copy = in_host_ids(instruction);
             reach_push_constants(instruction, copy);
             make_lod_explicit(copy);
+            count_offset_in_texels(instruction, copy);
             code.push_back(std::move(copy));
         }
     }
@@ -227,14 +248,20 @@ private:
         if (sample.op != spv::OpImageSampleImplicitLod && sample.op != spv::OpImageSampleProjImplicitLod) return;
         sample.op = sample.op == spv::OpImageSampleImplicitLod ? spv::OpImageSampleExplicitLod
                                                                : spv::OpImageSampleProjExplicitLod;
-        if (level_zero_ == 0)
-            level_zero_ =
-                host_.module.declare(spv::OpConstant, host_.type(spv::OpTypeFloat, {literal(32)}), {literal(0)});
         std::vector<Operand>& operands = sample.operands;
         if (operands.size() == 2) operands.push_back(literal(0));
         if ((sample[2] & spv::ImageOperandsBiasMask) != 0) operands.erase(operands.begin() + 3);
         operands[2].word = (sample[2] & ~Word{spv::ImageOperandsBiasMask}) | spv::ImageOperandsLodMask;
-        operands.insert(operands.begin() + 3, id(level_zero_));
+        operands.insert(operands.begin() + 3, id(host_.number(0)));
+    }
+
+    void count_offset_in_texels(const Instruction& original, Instruction& copy) {
+        const auto offset = extent_ ? whole_texel_offset(original, index_, *extent_) : std::nullopt;
+        if (!offset) return;
+        const Id texels = host_.constant(spv::OpConstantComposite, copy.type,
+                                         {id(host_.number((*offset)[0])), id(host_.number((*offset)[1]))});
+        copy.op = spv::OpFunctionCall;
+        copy.operands = {id(host_.symbols.at("flUvAt(vf2;")), id(texels)};
     }
 
     void add_decoration(const Instruction& note) {
@@ -250,6 +277,7 @@ private:
     Host& host_;
     const KernelPass& pass_;
     const KernelBindings& bindings_;
+    std::optional<Extent> extent_;
     std::size_t number_;
     const Module guest_;
     const Index index_;
@@ -263,7 +291,6 @@ private:
 
     // These are in the host's.
     Id push_member_ = 0;
-    Id level_zero_ = 0;
     Instructions resets_;
 };
 
@@ -281,8 +308,7 @@ void declare_push_constants(Host& host) {
 
 Spirv link(const Spirv& wrapper, const KernelSpec& spec, const Kernel& kernel) {
     Host host(wrapper);
-    for (std::size_t pass = 0; pass < spec.passes.size(); ++pass)
-        Graft(host, spec.passes[pass], kernel.passes[pass], pass).run();
+    for (std::size_t pass = 0; pass < spec.passes.size(); ++pass) Graft(host, spec, kernel, pass).run();
     declare_push_constants(host);
     return assemble(std::move(host.module));
 }

@@ -35,8 +35,7 @@ void check_spec(const KernelSpec& spec) {
 
 // The inputs come first, then each pass's target and uniform blocks.
 Kernel lay_out(const KernelSpec& spec) {
-    Kernel kernel{.tile = {spec.work_group.width * spec.texels_per_invocation.width,
-                           spec.work_group.height * spec.texels_per_invocation.height}};
+    Kernel kernel{.tile = {spec.work_group.width, spec.work_group.height * spec.rows}};
     std::uint32_t binding = count_inputs(spec);
     for (const KernelPass& pass : spec.passes) {
         KernelBindings& bindings = kernel.passes.emplace_back();
@@ -52,7 +51,7 @@ Kernel lay_out(const KernelSpec& spec) {
 }
 
 std::string cache_key(const KernelSpec& spec, const std::string& wrapper) {
-    std::string passes;
+    std::string passes = spec.chain_multiply_adds ? "chained" : "";
     for (const KernelPass& pass : spec.passes) {
         passes += concat("\n", pass.fragment->digest);
         for (std::size_t sampler = 0; sampler < pass.reads.size(); ++sampler) {

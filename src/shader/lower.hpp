@@ -45,8 +45,11 @@ enum class HalfRounding { nearest, toward_zero };
 struct KernelSpec {
     std::vector<KernelPass> passes;
     Extent work_group{16, 8};
-    Extent texels_per_invocation{1, 1};
-    std::optional<Extent> extent;  // Of the targets, to be compiled in. Without it the kernel fits any size.
+    std::uint32_t rows = 1;  // How many texels, one below the other, an invocation shades.
+    // Of the targets, to be compiled in; without it the kernel fits any size. With it, the rows of an invocation
+    // share their reads at constant offsets.
+    std::optional<Extent> extent;
+    bool chain_multiply_adds = true;
     HalfRounding half_rounding = HalfRounding::toward_zero;
 };
 

@@ -239,7 +239,7 @@ Shader reflect_module(Stage stage, Module module) {
         const auto is_it = [wanted = capability](const Instruction& needed) { return needed[0] == wanted; };
         if (std::ranges::any_of(module.capabilities, is_it)) shader.features.emplace_back(feature);
     }
-    weigh(module, shader);
+    weigh(module, declared, shader);
     if (stage == Stage::compute) shader.work_group = find_work_group(module, declared);
     if (stage == Stage::fragment) {
         if (interface.output == 0) refuse("it writes no colour; write to a 'layout(location = 0) out vec4'");

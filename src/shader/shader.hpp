@@ -79,6 +79,7 @@ struct Shader {
     std::uint32_t samples = 0;  // Sampling instructions in the code, and all instructions: a measure of its weight.
     std::uint32_t operations = 0;
     bool has_loops = false;
+    bool has_uv_offsets = false;  // Whether it adds constants other than zero to its UV.
 };
 
 }  // namespace frameloom::shader

@@ -88,12 +88,20 @@ std::string declarations(const KernelSpec& spec, const Kernel& kernel) {
     return text;
 }
 
-// An invocation past the edge shades the edge's texel: no shader sees a position that a draw would not give it.
+// The row and the offset are constants once calls are inlined. They are summed first, so that two rows which read one
+// texel spell its position alike, and the driver keeps one read.
 std::string shade_function(const KernelSpec& spec) {
     std::string text = R"(
-void shade(ivec2 texel, ivec2 size) {
-    flFragCoord = vec4(vec2(min(texel, size - 1)) + 0.5, 0.0, 1.0);
-    flUv = flFragCoord.xy / vec2(size);
+vec2 size, first_centre;
+float row;
+
+vec2 flUvAt(const vec2 offset) {
+    return (first_centre + (offset + vec2(0.0, row))) / size;
+}
+
+void shade() {
+    flFragCoord = vec4(first_centre + vec2(0.0, row), 0.0, 1.0);
+    flUv = flUvAt(vec2(0.0));
 )";
     for (std::size_t pass = 0; pass < spec.passes.size(); ++pass) {
         text += concat("    flShade", pass, "();\n");
@@ -105,31 +113,32 @@ void shade(ivec2 texel, ivec2 size) {
     return text + "}\n";
 }
 
-// Every texel is shaded before any is stored, so that all their reads can be in flight together. An invocation's
-// texels lie a work group apart, which keeps the accesses of neighbouring invocations next to each other.
-std::string main_function(const KernelSpec& spec, const Kernel& kernel) {
+// Every row is shaded before any is stored, so that all their reads can be in flight together. The last rows may lie
+// past the edge, as a draw's helper invocations do.
+std::string main_function(const KernelSpec& spec) {
     std::string shading, storing;
-    const Extent texels = spec.texels_per_invocation;
-    for (std::uint32_t number = 0; number < texels.width * texels.height; ++number) {
-        const std::string texel = concat("texel", number);
-        shading += concat("    ivec2 ", texel, " = first + ivec2(", number % texels.width * spec.work_group.width, ", ",
-                          number / texels.width * spec.work_group.height, ");\n    shade(", texel, ", size);\n");
-        storing += concat("    if (all(lessThan(", texel, ", size))) {\n");
+    for (std::uint32_t row = 0; row < spec.rows; ++row) {
+        shading += concat("    row = ", row, ";\n    shade();\n");
+        storing += concat("    if (first.y + ", row, " < extent.y) {\n");
         for (std::size_t pass = 0; pass < spec.passes.size(); ++pass) {
             if (!spec.passes[pass].stored) continue;
-            const std::string result = concat("result", number, "_", pass);
+            const std::string result = concat("result", row, "_", pass);
             shading +=
                 concat("    vec4 ", result, " = ", encoded(concat("flColor", pass), spec.passes[pass].format), ";\n");
-            storing += concat("        imageStore(flTarget", pass, ", ", texel, ", ", result, ");\n");
+            storing += concat("        imageStore(flTarget", pass, ", first + ivec2(0, ", row, "), ", result, ");\n");
         }
         storing += "    }\n";
     }
     const auto stored = std::ranges::find(spec.passes, true, &KernelPass::stored) - spec.passes.begin();
-    const std::string size = spec.extent ? concat("ivec2(", spec.extent->width, ", ", spec.extent->height, ")")
-                                         : concat("imageSize(flTarget", stored, ")");
-    return concat("void main() {\n    ivec2 size = ", size, ";\n    ivec2 first = ivec2(gl_WorkGroupID.xy) * ivec2(",
-                  kernel.tile.width, ", ", kernel.tile.height, ") + ivec2(gl_LocalInvocationID.xy);\n", shading,
-                  storing, "}\n");
+    const std::string extent = spec.extent ? concat("ivec2(", spec.extent->width, ", ", spec.extent->height, ")")
+                                           : concat("imageSize(flTarget", stored, ")");
+    return concat("void main() {\n    ivec2 extent = ", extent,
+                  ";\n    ivec2 first = ivec2(gl_GlobalInvocationID.xy) * ivec2(1, ", spec.rows, R"();
+    if (any(greaterThanEqual(first, extent))) return;
+    size = vec2(extent);
+    first_centre = vec2(first) + 0.5;
+)",
+                  shading, storing, "}\n");
 }
 
 }  // namespace
@@ -146,7 +155,7 @@ std::uint32_t count_inputs(const KernelSpec& spec) {
 }
 
 std::string write_wrapper(const KernelSpec& spec, const Kernel& kernel) {
-    return concat(declarations(spec, kernel), conversions, shade_function(spec), main_function(spec, kernel));
+    return concat(declarations(spec, kernel), conversions, shade_function(spec), main_function(spec));
 }
 
 }  // namespace frameloom::shader

@@ -12,6 +12,7 @@ namespace frameloom::shader {
 //     flInputN       a sampler            flUv, flFragCoord   what the rasterizer would give
 //     flShadeN       pass N's main        flColorN            its output
 //     flForwardedN   that output, as it would be read back from its target
+//     flUvAt         the UV of the texel at an offset
 std::string write_wrapper(const KernelSpec& spec, const Kernel& kernel);
 
 // How many inputs the passes read.

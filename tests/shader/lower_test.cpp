@@ -48,8 +48,7 @@ TEST(Lower, EveryFormatAndFormOfSamplingIsLowered) {
         color = f(sourceTex, uv) + textureOffset(sourceTex, uv, ivec2(1), 0.5) + textureProj(sourceTex, vec3(uv, 2));)",
                                    "float count = 1; vec4 f(sampler2D s, vec2 at) { return texture(s, at, 1.0); }");
     for (const FormatInfo& info : all_formats()) {
-        const Kernel kernel =
-            lower({.passes = {{&shader, {{}}, info.format}}, .texels_per_invocation = {1, 2}}, Cache());
+        const Kernel kernel = lower({.passes = {{&shader, {{}}, info.format}}, .rows = 2}, Cache());
         EXPECT_EQ(count_of(kernel, spv::OpImageSampleExplicitLod), 2) << info.name;
         EXPECT_EQ(count_of(kernel, spv::OpImageWrite), 2) << info.name;
         EXPECT_EQ(kernel.groups({33, 16}), (Extent{3, 1}));
@@ -80,6 +79,26 @@ TEST(Lower, FusedPassesShareInputsAndKeepTheirOwnValues) {
             lower({.passes = {{&second, {{}}}, {&first, {{.forwarded = true}}}}}, Cache());
         },
         "own texel"));
+}
+
+TEST(Lower, SumsOfMatrixProductsBecomeMultiplyAddsUnlessPrecise) {
+    const auto count_calls = [](const std::string& qualifier) {
+        const Shader shader = fragment(qualifier + " vec4 sum = vec4(uv.x); sum += mat3x4(2) * uv.xyx; color = sum;");
+        return count_of(lower({.passes = {{&shader, {{}}}}}, Cache()), spv::OpExtInst);
+    };
+    EXPECT_EQ(count_calls("") - count_calls("precise"), 3);
+}
+
+TEST(Lower, OnlyWholeTexelOffsetsAreCountedInTexels) {
+    const Shader shader =
+        fragment("color = texture(sourceTex, uv + vec2(1, -2) / 7) + texture(sourceTex, uv + vec2(0.5) / 7);");
+    const auto count_calls = [&](std::optional<Extent> extent) {
+        return count_of(lower({.passes = {{&shader, {{}}}}, .extent = extent}, Cache()), spv::OpFunctionCall);
+    };
+    EXPECT_TRUE(shader.has_uv_offsets);
+    EXPECT_EQ(count_calls(Extent{7, 7}) - count_calls({}), 1);
+    EXPECT_EQ(count_calls(Extent{14, 14}) - count_calls({}), 2);
+    EXPECT_EQ(count_calls(Extent{8, 7}) - count_calls({}), 0);
 }
 
 TEST(Lower, TakesOptimizedAndDebugSpirvOfEveryVersion) {

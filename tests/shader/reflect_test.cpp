@@ -114,6 +114,7 @@ TEST(Reflect, TheOwnTexelIsFollowedThroughVariablesAndCalls) {
     EXPECT_TRUE(reads_only_own_texel("color = textureLod(t, uv + vec2(0, -0.0), 0);"));
     EXPECT_TRUE(reads_only_own_texel("ivec2 p = ivec2(gl_FragCoord.xy); color = texelFetch(t, p, 0) * p.x;"));
     EXPECT_TRUE(reads_only_own_texel("vec2 p = uv; color = f(p);", "vec4 f(vec2 at) { return texture(t, at); }"));
+    EXPECT_TRUE(reads_only_own_texel("color = texelFetch(t, f(), 0);", "ivec2 f() { return ivec2(gl_FragCoord.xy); }"));
     EXPECT_TRUE(reads_only_own_texel("g = uv; color = f();", "vec2 g; vec4 f() { return texture(t, g); }"));
 }
 
