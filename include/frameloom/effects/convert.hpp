@@ -18,9 +18,9 @@ namespace frameloom::effects {
 [[nodiscard]] Recipe convert_format(Format format);
 
 struct ScaleOptions {
-    std::optional<Extent> size;      ///< By default the output size that was asked for, or else the input's.
-    std::array<double, 2> offset{};  ///< Added to every position that is sampled, in texels of the input.
-    Format format = Format::rgba32f;
+    std::optional<Extent> size;           ///< By default the output size that was asked for, or else the input's.
+    std::array<double, 2> offset{};       ///< Added to every position that is sampled, in texels of the input.
+    std::optional<Format> format;         ///< By default 32-bit floats.
     ColorMode color = ColorMode::linear;  ///< Of what it is fed; nothing is converted.
 };
 
@@ -51,8 +51,9 @@ struct PlaneOptions {
     bool restore_chroma = false;
 };
 
-/// Makes planes from RGB, in two passes: "to_luma", which the host taps, and "to_chroma", the output. They are `r8`
-/// and `rg8`, or `r16` and `rg16` for deeper encodings. Throws `invalid_argument` for another layout than described.
+/// Makes planes from RGB or one grey channel, in two passes: "to_luma", which the host taps, and "to_chroma", the
+/// output. They are `r8` and `rg8`, or `r16` and `rg16` for deeper encodings. Throws `invalid_argument` for another
+/// layout than described.
 [[nodiscard]] Recipe to_planes(const PlaneOptions& options);
 
 }  // namespace frameloom::effects
