@@ -1,0 +1,162 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "frameloom/vulkan/allocator.hpp"
+#include "frameloom/vulkan/device.hpp"
+#include "frameloom/vulkan/resources.hpp"
+
+namespace frameloom::vulkan {
+
+struct BackendOptions {
+    /// False: the backend submits, through `submit`. True: it records into the host's command buffer for the
+    /// graphics queue, through `record`, and never submits or waits.
+    bool host_submits = false;
+    std::uint32_t frames_in_flight = 2;  ///< From 1 to 16.
+    Allocator* allocator = nullptr;      ///< Borrowed, as the device is. By default `vkAllocateMemory` is called.
+    bool time_passes = false;            ///< Fills `timings`. Needs `Features::host_query_reset`.
+    bool debug_labels = true;            ///< Names objects and labels passes, given `Features::debug_utils`.
+
+    // A switch for each optimization. None changes a result.
+    MemoryMode memory = MemoryMode::heap;
+    std::uint32_t placement_attempts = 1;  ///< More find a smaller heap, at that cost in every frame.
+    bool async_queues = true;              ///< False folds every queue onto the graphics queue.
+    bool merge_submissions = true;         ///< False submits each pass by itself.
+    bool merge_barriers = true;            ///< A pass's barriers join an earlier pass's if all of them can.
+    bool split_barriers = false;           ///< Events instead of barriers, between passes that are not neighbours.
+};
+
+/// One of the frames of a backend.
+struct Frame {
+    std::uint64_t number = 0;  ///< From 1.
+    /// Below `frames_in_flight`. The last frame with this slot has finished, so what the host keeps by slot is free.
+    std::uint32_t slot = 0;
+};
+
+/// The host's semaphores for a whole frame. `ImportOptions` has finer ones.
+struct SubmitOptions {
+    std::span<const Semaphore> waits;    ///< No pass starts before these.
+    std::span<const Semaphore> signals;  ///< Signalled when every pass on every queue has finished.
+};
+
+/// How a long-lived image is, or was, created.
+struct ImageOptions {
+    VkImageUsageFlags usage = 0;
+    bool shared = false;  ///< Concurrent sharing among the families of the backend's queues.
+};
+
+/// Whether, and which way, the host touches a buffer's bytes.
+enum class HostAccess : std::uint8_t { none, upload, readback };
+
+/// How a long-lived buffer is, or was, created.
+struct BufferOptions {
+    VkBufferUsageFlags usage = 0;
+    bool shared = false;                 ///< As for an image.
+    HostAccess host = HostAccess::none;  ///< Keeps a created buffer mapped, and makes it shared.
+};
+
+/// The transient memory of the graph that was compiled last, in bytes, from the device's real requirements.
+struct MemoryReport {
+    std::uint64_t allocated = 0;  ///< What the heaps hold. It can exceed `placed` for a while after a larger frame.
+    std::uint64_t placed = 0;     ///< What this graph needs of them.
+    std::uint64_t unshared = 0;   ///< The sum over its transients.
+    std::uint64_t peak_live = 0;  ///< The most that is alive during one pass.
+};
+
+struct PassTime {
+    std::string name;
+    double gpu_ms = 0;
+};
+
+/// GPU times of one finished frame.
+struct FrameTimings {
+    std::uint64_t frame = 0;       ///< Its number; 0 if none has finished.
+    std::vector<PassTime> passes;  ///< In order, without those that `finalize` adds or whose queue has no clock.
+};
+
+/// Executes graphs on a borrowed device. A frame is `begin_frame`, `compile`, then `submit` or `record`.
+///
+/// It is for one thread at a time. A call out of order throws `wrong_state`, and one that reaches the device may throw
+/// `out_of_memory`, `device_lost` or `vulkan`. If `compile` or a pass throws, nothing is submitted and no state
+/// changes, so the host can try another graph or frame. After a failed submission only destruction is possible.
+class Backend {
+public:
+    /// Throws `invalid_argument` for missing handles or unfit queues, and `unsupported` for an unfit device.
+    explicit Backend(const DeviceHandles& device, const BackendOptions& options = {});
+    /// Waits for the frames that it submitted. A host that submits must have waited for its own.
+    ~Backend();
+    Backend(Backend&&) noexcept;
+    Backend& operator=(Backend&&) noexcept;
+
+    /// Starts the next frame, once the frame that last had its slot has finished. It waits for that one, or if the
+    /// host submits, throws `wrong_state` unless told of it by `mark_finished`. A frame may be left empty.
+    Frame begin_frame();
+
+    /// Compiles the graph for this device, and finds memory for its transients. The graph must stay where it is until
+    /// it is executed. Throws as `Graph::compile` does, `invalid_argument` for an access that does not fit its
+    /// resource or queue, and `unsupported` or `limit_exceeded` for an image that the device cannot make.
+    const CompiledGraph& compile(Graph& graph);
+
+    /// Runs the passes' callbacks and submits their commands, which ends the frame. Does not wait.
+    void submit(const CompiledGraph& compiled, const SubmitOptions& options = {});
+    /// Runs the passes' callbacks into `commands`, which ends the frame. The host must submit the frames that it has
+    /// recorded in their order, and discard `commands` if this throws.
+    void record(const CompiledGraph& compiled, VkCommandBuffer commands);
+
+    /// Waits until an ended frame, and every earlier one, has finished. Not for a host that submits.
+    void wait(std::uint64_t frame);
+    /// Waits for every ended frame. Not for a host that submits.
+    void wait_idle();
+    /// For a host that submits: this frame, and every earlier one, has finished.
+    void mark_finished(std::uint64_t frame);
+    /// Does not wait.
+    [[nodiscard]] bool is_finished(std::uint64_t frame);
+
+    /// Long-lived resources, with no content yet. Throw as `compile` does for one that cannot be made.
+    [[nodiscard]] Image create_image(std::string_view name, const ImageDescriptor& descriptor,
+                                     const ImageOptions& options);
+    [[nodiscard]] Buffer create_buffer(std::string_view name, const BufferDescriptor& descriptor,
+                                       const BufferOptions& options);
+
+    /// Wrap the host's own, such as a swapchain's images, once and not every frame. The host keeps the object alive
+    /// while a frame uses it, and destroys it itself.
+    [[nodiscard]] Image borrow_image(std::string_view name, VkImage image, const ImageDescriptor& descriptor,
+                                     const ImageOptions& options, const ResourceState& state = {});
+    [[nodiscard]] Buffer borrow_buffer(std::string_view name, VkBuffer buffer, const BufferDescriptor& descriptor,
+                                       const BufferOptions& options, const ResourceState& state = {});
+
+    /// Keeps any object, such as a `Unique<VkPipeline>`, and destroys it when every frame begun so far has finished.
+    template <class Object>
+    void retire(Object object) {
+        recycle_queue().retire({frame().number}, [kept = std::move(object)] { (void)kept; });
+    }
+
+    /// The frame that was begun last.
+    [[nodiscard]] Frame frame() const;
+    [[nodiscard]] const MemoryReport& memory() const;
+    /// Of the latest frame that is known to have finished.
+    [[nodiscard]] const FrameTimings& timings() const;
+
+    /// Whether the device can make such an image with that usage.
+    [[nodiscard]] bool supports(const ImageDescriptor& descriptor, VkImageUsageFlags usage) const;
+    /// What the device can do with optimally tiled images of a format.
+    [[nodiscard]] VkFormatFeatureFlags format_features(ImageFormat format) const;
+
+    [[nodiscard]] const DeviceHandles& handles() const;
+    [[nodiscard]] const Functions& functions() const;
+    [[nodiscard]] const VkPhysicalDeviceProperties& properties() const;
+    [[nodiscard]] const BackendOptions& options() const;
+
+private:
+    RecycleQueue& recycle_queue();
+
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace frameloom::vulkan

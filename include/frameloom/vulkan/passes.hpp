@@ -1,0 +1,36 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "frameloom/vulkan/resources.hpp"
+
+// Ready-made passes. Each returns the new version of what it writes, and throws as `PassBuilder` does.
+
+namespace frameloom::vulkan {
+
+/// Scales and converts the first mip of `source` onto the first mip of `target`, on the graphics queue.
+/// The filter is linear if the sizes differ and the format allows it.
+[[nodiscard]] Handle<Image> blit(Graph& graph, Handle<Image> source, Handle<Image> target);
+
+/// Fills each later mip of a colour image from the one before, with one pass for each, on the graphics queue.
+/// The filter is linear if the format allows it.
+[[nodiscard]] Handle<Image> generate_mips(Graph& graph, Handle<Image> image);
+
+/// Sets every mip and layer of a normalized or float colour image, on the graphics queue.
+[[nodiscard]] Handle<Image> clear(Graph& graph, Handle<Image> image, std::array<float, 4> color = {});
+
+struct CopyOptions {
+    QueueId queue = queue::graphics;  ///< A depth image needs this one.
+    VkDeviceSize buffer_offset = 0;   ///< A multiple of 4 and of the texel's size.
+    std::uint32_t mip = 0;
+};
+
+/// Copies between a buffer and every layer of one mip, with no padding between rows. Of depth and stencil only depth
+/// is copied. Throws `invalid_argument` if the buffer is too small for an image of a core `Format`.
+[[nodiscard]] Handle<Image> copy(Graph& graph, Handle<Buffer> source, Handle<Image> target,
+                                 const CopyOptions& options = {});
+[[nodiscard]] Handle<Buffer> copy(Graph& graph, Handle<Image> source, Handle<Buffer> target,
+                                  const CopyOptions& options = {});
+
+}  // namespace frameloom::vulkan

@@ -1,0 +1,16 @@
+if(NOT TARGET frameloom::vulkan)
+    return()
+endif()
+find_package(Vulkan REQUIRED)
+
+set(sources gpu.cpp)
+set(libraries frameloom::vulkan Vulkan::Vulkan GTest::gtest)
+if(TARGET frameloom::post)
+    file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+    list(APPEND libraries frameloom::post)
+endif()
+
+add_library(test_support STATIC ${sources})
+frameloom_configure_target(test_support)
+target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(test_support PUBLIC ${libraries})

@@ -1,0 +1,1 @@
+frameloom_add_tests(vulkan LIBRARIES test_support)

@@ -1,0 +1,54 @@
+#include <algorithm>
+#include <cctype>
+
+#include "support/gpu.hpp"
+#include "vulkan/expect_error.hpp"
+
+namespace frameloom::vulkan {
+namespace {
+
+TEST(DeviceHelper, ListsOneDefaultAndOpensIt) {
+    const auto devices = list_devices(vkGetInstanceProcAddr);
+    const auto is_default = [](const DeviceSummary& device) { return device.is_default; };
+    ASSERT_EQ(std::count_if(devices.begin(), devices.end(), is_default), 1);
+
+    const Device device(vkGetInstanceProcAddr);
+    EXPECT_EQ(device.summary().name, std::find_if(devices.begin(), devices.end(), is_default)->name);
+    EXPECT_NE(device.handles().graphics.queue, nullptr);
+    EXPECT_FALSE(device.validates_strictly());
+}
+
+TEST(DeviceHelper, PicksByIndexOrByPartOfANameInAnyCase) {
+    const auto wanted = test::shared_device().summary();
+    auto part = wanted.name.substr(1, 6);
+    for (char& letter : part) letter = static_cast<char>(std::toupper(letter));
+
+    EXPECT_EQ(Device(vkGetInstanceProcAddr, {.device = part}).summary().name, wanted.name);
+    EXPECT_EQ(Device(vkGetInstanceProcAddr, {.device = std::to_string(wanted.index)}).summary().name, wanted.name);
+    EXPECT_TRUE(throws(ErrorCode::invalid_argument, {"'abacus'", wanted.name},
+                       [] { Device(vkGetInstanceProcAddr, {.device = "abacus"}); }));
+}
+
+TEST(DeviceHelper, NamesAMissingExtension) {
+    EXPECT_TRUE(throws(ErrorCode::unsupported, {"VK_no_such"},
+                       [] { Device(vkGetInstanceProcAddr, {.instance_extensions = {"VK_no_such"}}); }));
+    EXPECT_TRUE(throws(ErrorCode::unsupported, {"VK_no_such"},
+                       [] { Device(vkGetInstanceProcAddr, {.device_extensions = {"VK_no_such"}}); }));
+}
+
+template <VkResult result>
+PFN_vkVoidFunction loader_that_fails_with(VkInstance instance, const char* name) {
+    const PFN_vkCreateInstance refuse = [](auto, auto, auto) { return result; };
+    return name == std::string_view("vkCreateInstance") ? reinterpret_cast<PFN_vkVoidFunction>(refuse)
+                                                        : vkGetInstanceProcAddr(instance, name);
+}
+
+TEST(DeviceHelper, SaysWhatToInstall) {
+    EXPECT_TRUE(throws(ErrorCode::unsupported, {"no Vulkan driver", "mesa-vulkan-drivers"},
+                       [] { (void)list_devices(loader_that_fails_with<VK_ERROR_INCOMPATIBLE_DRIVER>); }));
+    EXPECT_TRUE(throws(ErrorCode::unsupported, {"vulkan-validationlayers"},
+                       [] { Device(loader_that_fails_with<VK_ERROR_LAYER_NOT_PRESENT>, {.validate = true}); }));
+}
+
+}  // namespace
+}  // namespace frameloom::vulkan
