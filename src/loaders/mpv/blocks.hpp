@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "frameloom/core/error.hpp"
+
+// The outer syntax of an mpv user shader: blocks, each some `//!` lines and the text that follows them.
+// Everything here points into the file's name and text.
+namespace frameloom::mpv {
+
+inline constexpr std::size_t max_blocks = 4096;
+
+// A line of a file.
+struct Place {
+    std::string_view file;
+    std::uint32_t line = 1;
+
+    // As in "blur.glsl:12".
+    [[nodiscard]] std::string text() const;
+    [[noreturn]] void fail(std::string_view message, ErrorCode code = ErrorCode::invalid_chain) const;
+};
+
+// A `//!KEY argument` line. Its functions throw, naming the line, if the argument is not what they ask for.
+struct Directive {
+    Place place;
+    std::string_view key;
+    std::string_view argument;
+
+    [[nodiscard]] std::string_view name() const;
+    [[nodiscard]] std::vector<double> numbers(std::size_t fewest, std::size_t most) const;
+    // Whole numbers from 1 to `largest`.
+    [[nodiscard]] std::vector<std::uint32_t> counts(std::size_t fewest, std::size_t most, std::uint32_t largest) const;
+    // The argument's index in `options`.
+    [[nodiscard]] std::size_t one_of(std::span<const std::string_view> options) const;
+
+    // For a key that the block does not take.
+    [[noreturn]] void refuse(std::span<const std::string_view> known_keys) const;
+};
+
+struct Block {
+    std::vector<Directive> directives;  // Never empty.
+    std::string_view body;
+    Place body_place;
+};
+
+// Text before the first directive is a comment. `text` has LF line ends.
+std::vector<Block> split_blocks(std::string_view file, std::string_view text);
+
+// The words between white space, leaving out `//` comments.
+std::vector<std::string_view> split_words(std::string_view text);
+
+bool is_name_letter(char letter);
+bool is_name(std::string_view word);
+
+// A number that fits a float. Throws for anything else.
+double parse_number(std::string_view word, const Place& place);
+
+}  // namespace frameloom::mpv

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+
+#include "loaders/mpv/image.hpp"
+#include "loaders/mpv/pass_writer.hpp"
+#include "loaders/mpv/shader_file.hpp"
+
+// The names that every pass may use, besides those of its textures.
+namespace frameloom::mpv {
+
+struct Globals {
+    Window
+        reference;  // `input_size`, `tex_offset` and NATIVE_CROPPED: the input, and from NATIVE on the merged planes.
+    Extent output;  // `target_size` and OUTPUT.
+    Pair chroma_offset{};
+    const Values* structural = nullptr;
+
+    // Of a parameter that is not live.
+    [[nodiscard]] double value_of(const Tunable& tunable) const;
+};
+
+// Declares those that `code` mentions. `seed` makes one pass's `random` differ from another's.
+void declare_globals(PassWriter& writer, const Code& code, const Globals& globals, std::size_t seed);
+void declare_parameters(PassWriter& writer, const Code& code, const Globals& globals, const ShaderFile& file);
+
+}  // namespace frameloom::mpv

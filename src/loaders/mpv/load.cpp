@@ -1,0 +1,66 @@
+#include "frameloom/loaders/mpv.hpp"
+
+#include "core/files.hpp"
+#include "core/text.hpp"
+#include "loaders/mpv/pass_list.hpp"
+#include "loaders/mpv/pipeline.hpp"
+
+namespace frameloom {
+namespace mpv {
+namespace {
+
+std::set<std::string_view> texture_names(const ShaderFiles& files) {
+    std::set<std::string_view> names(hook_points.begin(), hook_points.end());
+    names.insert({"HOOKED", "NATIVE_CROPPED"});
+    for (const auto& file : files) {
+        for (const Table& table : file->tables) names.insert(table.name);
+        for (const Pass& pass : file->passes) names.insert(pass.save);
+    }
+    return names;
+}
+
+// mpv skips such a pass in silence, and a misspelling then looks like a shader with little effect.
+void refuse_unknown_textures(const ShaderFiles& files) {
+    const std::set<std::string_view> names = texture_names(files);
+    for (const auto& file : files) {
+        for (const Pass& pass : file->passes) {
+            for (const auto& [name, place] : pass.references()) {
+                if (names.contains(name)) continue;
+                place.fail(concat("'", name, "' is no hook point, and no SAVE or TEXTURE defines it",
+                                  did_you_mean(name, std::vector(names.begin(), names.end()))));
+            }
+        }
+    }
+}
+
+}  // namespace
+
+Recipe make_recipe(ShaderFiles files) {
+    refuse_unknown_textures(files);
+    Recipe recipe{.name = files.front()->owner, .input_color = ColorMode::stored, .output_color = ColorMode::stored};
+    for (const auto& file : files) {
+        recipe.files.emplace_back(file->name);
+        for (const Tunable& tunable : file->tunables) {
+            if (tunable.source == Tunable::Source::user) recipe.parameters.push_back(tunable.parameter);
+        }
+    }
+    recipe.make = [files = std::move(files)](const ChainInputs& inputs, const Values& structural) {
+        return make_chain(files, inputs, structural);
+    };
+    return recipe;
+}
+
+}  // namespace mpv
+
+Recipe load_mpv_shaders(std::span<const std::filesystem::path> files) {
+    if (files.empty()) throw Error(ErrorCode::invalid_argument, "no mpv user shader was named");
+    mpv::ShaderFiles parsed;
+    mpv::UniqueNames owners;
+    for (const std::filesystem::path& file : files) {
+        parsed.push_back(
+            std::make_shared<mpv::ShaderFile>(file.string(), read_file(file), owners.take(file.stem().string())));
+    }
+    return mpv::make_recipe(std::move(parsed));
+}
+
+}  // namespace frameloom

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "chain/splice.hpp"
+#include "loaders/mpv/image.hpp"
+#include "loaders/mpv/pass_writer.hpp"
+
+namespace frameloom::mpv {
+
+// Hands out each name once: "blur", then "blur-2".
+class UniqueNames {
+public:
+    std::string take(std::string_view wanted);
+
+private:
+    std::map<std::string, std::size_t> uses_;
+};
+
+// The channel of an image that holds the picture's alpha.
+struct Alpha {
+    Image image;
+    int channel = 3;
+};
+
+// The chain as it is being made. Glue is a pass of ours between the user's. It is added wherever a hook might want
+// it, and `finish` drops what nothing came to read.
+class PassList {
+public:
+    explicit PassList(const ChainInputs& inputs) : input_format_(inputs.input.format), builder_(inputs) {}
+
+    // Both return the name that the pass was given.
+    std::string add(std::string_view name, PassWriter writer, const Place& origin, const std::string& owner);
+    std::string add_glue(std::string_view name, PassWriter writer, std::string_view code);
+
+    // `code` has `source` bound as HOOKED.
+    Image convert(std::string_view name, const Image& source, std::uint32_t components, std::string_view code);
+    // Fills `size` with the picture, by the scaler that the program uses.
+    Image scale(const Image& picture, Extent size);
+
+    void add_texture(const Image& image) { builder_.add_texture(image.from, image.table->pixels); }
+    void skip(std::string_view name, std::string reason) { skipped_.push_back({names_.take(name), std::move(reason)}); }
+
+    // Makes the last pass yield the colour of `picture` with `alpha`, or opaque.
+    Chain finish(const Image& picture, const std::optional<Alpha>& alpha) &&;
+
+private:
+    void drop_unread_glue(Chain& chain, std::set<std::string> read) const;
+
+    Format input_format_;
+    ChainBuilder builder_;
+    UniqueNames names_;
+    std::set<std::string> hook_names_;
+    std::map<std::string, PassWriter> writers_;
+    std::vector<SkippedPass> skipped_;
+};
+
+}  // namespace frameloom::mpv

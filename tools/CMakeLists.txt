@@ -1,0 +1,23 @@
+# What compares Frameloom with libplacebo. It is built where pkg-config finds libplacebo 7.
+if(NOT FRAMELOOM_GPU)
+    return()
+endif()
+pkg_check_modules(placebo QUIET IMPORTED_TARGET GLOBAL libplacebo>=7)
+if(NOT placebo_FOUND)
+    return()
+endif()
+
+add_library(frameloom_placebo STATIC placebo.cpp)
+frameloom_configure_target(frameloom_placebo)
+target_include_directories(frameloom_placebo PUBLIC .)
+target_link_libraries(frameloom_placebo PUBLIC frameloom::chain PRIVATE PkgConfig::placebo)
+# Or libplacebo would compile its shaders with the shaderc that is linked into the program.
+target_link_options(frameloom_placebo INTERFACE LINKER:--exclude-libs,ALL)
+
+if(TARGET frameloom::post)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(Vulkan REQUIRED)
+frameloom_add_program(mpv_conformance SOURCES conformance.cpp comparison.cpp source_picture.cpp
+    LIBRARIES frameloom_placebo frameloom::effects frameloom::loaders frameloom::post CLI11::CLI11 fmt::fmt Vulkan::Vulkan)
+endif()

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <filesystem>
+
+#include "frameloom/chain/recipe.hpp"
+
+namespace frameloom::tools {
+
+// One picture as RGB and as BT.709 planes. The planes are worked out here, apart from the code under test.
+struct SourcePicture {
+    Pixels rgb;
+    Pixels luma;
+    Pixels chroma;
+    PlaneEncoding encoding;
+    bool is_video = false;
+};
+
+// Reads a PPM, PNG or JPEG file. A video has 8-bit 4:2:0 planes in limited range, with chroma sited left. A still has
+// those that Frameloom derives from RGB: full size and full range.
+SourcePicture read_source_picture(const std::filesystem::path& file, bool is_video);
+
+}  // namespace frameloom::tools
