@@ -81,6 +81,8 @@ private:
     void declare_read(AnyHandle handle, const void* access);
     AnyHandle declare_write(AnyHandle handle, const void* access);
     AnyHandle declare_final(AnyHandle handle, const void* access);
+    template <class Setup>
+    void add_own_pass(PassKind kind, QueueId queue, const Setup& setup);
     void add_flush_point(detail::Callback callback, bool before);
     void run(PassResources& context, QueueBackend* backend, RecycleQueue* recycle);
 

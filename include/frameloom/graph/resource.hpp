@@ -28,8 +28,8 @@ struct ResourceInfo;
 ///     static bool reads_conflict(const Access&, const Access&);  // needs `==` on accesses
 ///
 /// `reads_conflict` says that two accesses need the resource in different states, as image layouts do. It must be
-/// symmetric, and false for equal accesses. Conflicting reads are ordered as writes are. It is also asked about a
-/// write and the reads that follow: a read that has to change the state is awaited by readers on other queues.
+/// symmetric, and false for equal accesses. Conflicting reads are ordered as writes are. And since the first read of
+/// a version with a given access may have to change the state, later readers on other queues wait for it.
 template <class R, class Context>
 concept GraphResource =
     std::is_nothrow_move_constructible_v<R> && std::copy_constructible<typename R::Descriptor> &&

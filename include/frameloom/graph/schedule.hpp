@@ -45,6 +45,7 @@ struct Use {
 struct Wait {
     QueueId queue{};
     std::uint32_t value = 0;
+    PassId from = PassId::none;  ///< The pass that signals it.
     /// The uses to hold back: the pass's own, and those of later passes that rely on this wait.
     FrameList<Use> covers;
 };
@@ -168,6 +169,8 @@ struct CompiledGraph {
     std::span<const QueueId> executing_queues;     ///< Those with a surviving pass, ascending.
     std::span<const std::uint32_t> final_signals;  ///< By queue, up to the last that executes: its number of passes.
     std::uint32_t event_count = 0;
+    std::uint64_t unshared_bytes = 0;   ///< The sizes of all placed resources together.
+    std::uint64_t peak_live_bytes = 0;  ///< The most of those alive in any one pass: a floor for the heaps.
 
     [[nodiscard]] const PassInfo& pass(PassId id) const { return passes[index_of(id)]; }
     [[nodiscard]] const ResourceInfo& resource(ResourceId id) const { return resources[index_of(id)]; }

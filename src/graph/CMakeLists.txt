@@ -1,0 +1,1 @@
+frameloom_add_module(graph PUBLIC frameloom::core)

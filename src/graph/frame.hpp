@@ -1,0 +1,74 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "frameloom/graph/detail/resource_type.hpp"
+
+namespace frameloom::detail {
+
+struct Version {
+    ResourceId resource = ResourceId::none;
+    PassId producer = PassId::none;        // none for what an import brings, and until a transient is written
+    VersionId previous = VersionId::none;  // whose content the producer started from
+    PassId replaced_by = PassId::none;
+    PassId last_reader = PassId::none;
+    PassId admitted = PassId::none;  // while executing, the latest pass that may reach it
+    bool has_content = false;
+    bool is_needed = false;  // by a surviving pass
+};
+
+struct ResourceDetail {
+    const ResourceType* type = nullptr;
+    PassId creator = PassId::none;
+};
+
+// What was declared in one frame. Compiling fills in the rest of `passes` and `resources`.
+struct Frame {
+    Arena arena;
+    std::vector<PassInfo> passes;
+    std::vector<Callback> callbacks;      // by pass
+    std::vector<std::uint32_t> use_ends;  // by pass, into `uses`
+    std::vector<Use> uses;
+    std::vector<ResourceInfo> resources;
+    std::vector<ResourceDetail> details;  // by resource
+    std::vector<Version> versions;
+    std::vector<Callback> pre_execution;
+    std::vector<Callback> post_execution;
+    std::uint32_t alias_group_count = 0;
+    bool has_use_hooks = false;
+
+    PassInfo& operator[](PassId id) { return passes[index_of(id)]; }
+    ResourceInfo& operator[](ResourceId id) { return resources[index_of(id)]; }
+    Version& operator[](VersionId id) { return versions[index_of(id)]; }
+    const PassInfo& operator[](PassId id) const { return passes[index_of(id)]; }
+    const ResourceInfo& operator[](ResourceId id) const { return resources[index_of(id)]; }
+    const Version& operator[](VersionId id) const { return versions[index_of(id)]; }
+    [[nodiscard]] const ResourceType& type_of(ResourceId id) const { return *details[index_of(id)].type; }
+
+    void clear() {
+        arena.reset();
+        passes.clear();
+        callbacks.clear();
+        use_ends.clear();
+        uses.clear();
+        resources.clear();
+        details.clear();
+        versions.clear();
+        pre_execution.clear();
+        post_execution.clear();
+        alias_group_count = 0;
+        has_use_hooks = false;
+    }
+};
+
+// The surviving passes, and the queues that they run on.
+struct Timelines {
+    std::vector<PassId> order;
+    std::vector<QueueId> executing_queues;
+    std::array<std::uint32_t, max_queues> final_signals{};
+    std::size_t queue_count = 0;  // one past the last queue that executes
+};
+
+}  // namespace frameloom::detail

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "frameloom/graph/compile_options.hpp"
+
+#include "graph/frame.hpp"
+#include "graph/lifetimes.hpp"
+#include "graph/packer.hpp"
+#include "graph/precedence.hpp"
+
+namespace frameloom::detail {
+
+// Gives each transient its place in a heap, and finds whose memory it takes over.
+class MemoryPlanner {
+public:
+    void place(Frame& frame, const Lifetimes& lifetimes, const Precedence& precedence, const CompileOptions& options);
+    // Throws `alias_overlap`.
+    void check_alias_groups(const Frame& frame, const Lifetimes& lifetimes, const Precedence& precedence);
+
+    [[nodiscard]] std::span<const HeapInfo> heaps() const { return heaps_; }
+    [[nodiscard]] std::uint64_t unshared_bytes() const { return unshared_bytes_; }
+    [[nodiscard]] std::uint64_t peak_live_bytes() const { return peak_live_bytes_; }
+
+private:
+    struct Request {
+        ResourceInfo* resource;
+        std::uint64_t alignment;
+        std::uint32_t memory_class;
+        std::uint32_t rank;  // in the order of first use
+    };
+    struct Slot {
+        std::uint32_t heap = UINT32_MAX;  // that the rest is about
+        bool is_placed = false;
+        std::uint64_t size = 0;
+        std::uint64_t alignment = 1;
+        std::uint64_t offset = 0;
+    };
+
+    void gather_requests(const Lifetimes& lifetimes, const CompileOptions& options);
+    void measure(const Frame& frame);
+    std::uint64_t pack(const Frame& frame, std::span<const Request> requests, const Lifetimes& lifetimes,
+                       const Precedence& precedence, std::uint32_t attempts);
+    std::uint64_t lay_end_to_end(std::span<const Request> requests, bool share_slots);
+    void find_takeovers(Frame& frame, std::span<const Request> requests);
+
+    std::vector<Request> requests_;
+    std::vector<HeapInfo> heaps_;
+    std::uint64_t unshared_bytes_ = 0;
+    std::uint64_t peak_live_bytes_ = 0;
+    std::vector<std::uint64_t> live_changes_;          // by pass
+    std::vector<Slot> slots_;                          // by alias group
+    std::vector<const ResourceInfo*> latest_members_;  // by alias group
+    std::vector<const ResourceInfo*> latest_heirs_;    // by resource
+    PackingProblem problem_;
+    Packer packer_;
+};
+
+}  // namespace frameloom::detail

@@ -1,0 +1,106 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "frameloom/graph/detail/arena.hpp"
+
+namespace frameloom::detail {
+
+// Sums of sizes stay below this, so that no arithmetic on offsets overflows.
+inline constexpr std::uint64_t max_heap_bytes = std::uint64_t{1} << 62;
+
+constexpr std::uint64_t align_up(std::uint64_t offset, std::uint64_t alignment) {
+    return (offset + alignment - 1) & ~(alignment - 1);
+}
+
+// Adds a block to `total`, which is the size of a heap where nothing shares. Returns false past the limit.
+constexpr bool add_within_limit(std::uint64_t& total, std::uint64_t size, std::uint64_t alignment) {
+    if (size > max_heap_bytes || alignment > max_heap_bytes) return false;
+    total += size + (alignment - 1);
+    return total <= max_heap_bytes;
+}
+
+struct PackedBlock {
+    std::uint64_t size = 0;
+    std::uint64_t alignment = 1;
+    std::uint64_t offset = 0;  // the result
+    std::uint32_t first = 0;
+    std::uint32_t last = 0;
+    std::uint32_t lane = 0;  // the queue of its first use
+};
+
+// Blocks in the order of their first positions. A block is in the way of a later one that starts on some lane at or
+// before its `busy_until` for that lane.
+struct PackingProblem {
+    std::size_t lane_count = 1;
+    std::vector<PackedBlock> blocks;
+    std::vector<std::uint32_t> busy_until;  // by block and lane
+
+    [[nodiscard]] std::uint32_t until(std::size_t block, std::size_t lane) const {
+        return busy_until[block * lane_count + lane];
+    }
+};
+
+// Places blocks in one heap: the largest first, each at the lowest offset that is free for its whole life. That costs
+// as much as there are pairs alive together, so a crowded problem is placed in one sweep through time instead.
+class Packer {
+public:
+    // Sets the offsets and returns the heap's size.
+    std::uint64_t pack(PackingProblem& problem, std::uint32_t attempts);
+    std::uint64_t peak_live(const PackingProblem& problem);
+
+private:
+    struct Range {
+        std::uint64_t begin;
+        std::uint64_t end;
+    };
+    // A placed block that starts later than the one whose list this is in.
+    struct Notice {
+        std::uint32_t block;
+        std::uint32_t next;
+    };
+    struct Turn {
+        std::uint64_t priority;
+        std::uint32_t block;
+    };
+    struct Expiry {
+        std::uint32_t position;
+        std::uint32_t block;
+        bool operator<(const Expiry& other) const { return position > other.position; }
+    };
+
+    bool find_rivals(const PackingProblem& problem);
+    void sort_turns();
+    std::uint64_t place_in_turn(std::span<PackedBlock> blocks);
+    std::uint64_t improve(PackingProblem& problem, std::uint64_t size, std::uint32_t attempts);
+    std::uint64_t sweep_lane(PackingProblem& problem, std::uint32_t lane, std::uint64_t base);
+
+    void expire_at(std::uint32_t position, std::uint32_t block) {
+        expiries_.push_back({position, block});
+        std::push_heap(expiries_.begin(), expiries_.end());
+    }
+    template <class Visit>
+    void expire_before(std::uint32_t position, const Visit& visit) {
+        for (; !expiries_.empty() && expiries_.front().position < position; expiries_.pop_back()) {
+            visit(expiries_.front().block);
+            std::pop_heap(expiries_.begin(), expiries_.end());
+        }
+    }
+
+    std::vector<std::uint32_t> rivals_;      // for each block, the earlier ones that are in its way
+    std::vector<std::uint32_t> rival_ends_;  // from 0, then by block
+    std::vector<std::uint32_t> lane_latest_;
+    std::vector<Turn> turns_;
+    std::vector<Range> ranges_;  // by block; empty until it is placed
+    std::vector<std::uint32_t> first_notices_;
+    std::vector<Notice> notices_;
+    std::vector<Range> taken_;
+    std::vector<std::uint64_t> best_offsets_;
+    std::vector<Expiry> expiries_;
+    Arena tree_nodes_;
+};
+
+}  // namespace frameloom::detail

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "frameloom/graph/compile_options.hpp"
+
+#include "graph/frame.hpp"
+#include "graph/lifetimes.hpp"
+#include "graph/precedence.hpp"
+
+namespace frameloom::detail {
+
+// Turns the dependencies between uses into waits, events and transfers.
+class Scheduler {
+public:
+    void schedule(Frame& frame, const Timelines& timelines, const Lifetimes& lifetimes, const CompileOptions& options);
+    // Waits are scoped to stages, so the one that orders a change of memory must also hold back the new owner.
+    void cover_takeovers(Frame& frame, const Lifetimes& lifetimes, const Precedence& precedence) const;
+
+    [[nodiscard]] std::uint32_t event_count() const { return event_count_; }
+
+private:
+    // The reads of one version that have equal accesses.
+    struct ReadGroup {
+        const Use* leader;   // may have changed the resource's state
+        bool is_current;     // no conflicting read has come since the leader
+        const Use** latest;  // by queue
+        ReadGroup* next;
+    };
+    struct VersionState {
+        ReadGroup* read_groups = nullptr;
+        Transfer* latest_transfer = nullptr;
+        const Transfer* family_transfer = nullptr;
+        std::uint32_t acquired_by = 0;  // a bit for each queue
+    };
+    struct ForeignEdge {
+        const PassInfo* from;
+        const Use* to;
+    };
+    struct KeptWait {
+        const PassInfo* pass;
+        Wait* wait;
+    };
+    // By waiting queue and by awaited queue, the latest wait. Its value is the watermark.
+    using LatestWaits = std::array<std::array<Wait*, max_queues>, max_queues>;
+
+    void order_after_history(const Use& use, FrameList<Use>::Iterator history);
+    void order_among_reads(const Use& use);
+    void acquire(const Use& use, const PassInfo& producer);
+    void add_edge(const Use& from, const Use& to);
+    void add_event(PassInfo& source, const Use& from, const Use& to);
+    void add_waits();
+
+    Frame* frame_ = nullptr;
+    const CompileOptions* options_ = nullptr;
+    PassInfo* pass_ = nullptr;  // being scheduled
+    std::size_t queue_count_ = 0;
+    std::uint32_t event_count_ = 0;
+    std::vector<VersionState> versions_;
+    std::vector<SyncEvent*> latest_events_;   // by the pass that sets it
+    std::vector<PassId> listed_for_;          // by use: the latest pass whose event has it as a source
+    std::vector<ForeignEdge> foreign_edges_;  // into `pass_`
+    std::vector<KeptWait> kept_waits_;
+    LatestWaits latest_waits_{};
+};
+
+}  // namespace frameloom::detail
