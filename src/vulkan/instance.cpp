@@ -102,7 +102,8 @@ void Instance::create(std::vector<const char*> extensions, bool validate) {
     };
     if (validate) {
         strict_ = has_extension(instance_extensions(loader_, validation_layer), layer_settings_extension);
-        extensions.push_back(strict_ ? layer_settings_extension : VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME);
+        // The layer reads its settings without that extension being enabled, and older loaders refuse its name.
+        if (!strict_) extensions.push_back(VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME);
         info.pNext = strict_ ? static_cast<const void*>(&new_switches) : &old_switches;
         info.enabledLayerCount = 1;
         info.ppEnabledLayerNames = &validation_layer;
