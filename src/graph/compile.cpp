@@ -47,12 +47,13 @@ void fold_queues(Frame& frame, std::span<const QueueId> fold) {
     }
 }
 
-void number_signals(Frame& frame, Timelines& timelines) {
+void number_signals(Frame& frame, Timelines& timelines, std::span<const FamilyId> families) {
     timelines.final_signals = {};
     for (const PassId id : timelines.order) frame[id].signal = ++timelines.final_signals[index_of(frame[id].queue)];
     timelines.executing_queues.clear();
     timelines.queue_count = 0;
     for (std::size_t queue = 0; queue < max_queues; ++queue) {
+        timelines.families[queue] = queue < families.size() ? families[queue] : FamilyId::none;
         if (timelines.final_signals[queue] == 0) continue;
         timelines.executing_queues.push_back(static_cast<QueueId>(queue));
         timelines.queue_count = queue + 1;
@@ -71,7 +72,7 @@ const CompiledGraph& GraphCore::compile(const CompileOptions& options) {
     attach_uses(frame);
     cull(frame, timelines.order);
     fold_queues(frame, options.fold);
-    number_signals(frame, timelines);
+    number_signals(frame, timelines, options.families);
     state.family_rule.check(frame, timelines, options.logical_families, &PassInfo::logical_queue);
     state.family_rule.check(frame, timelines, options.families, &PassInfo::queue);
     state.lifetimes.find(frame, timelines);

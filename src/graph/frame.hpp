@@ -69,6 +69,7 @@ struct Timelines {
     std::vector<QueueId> executing_queues;
     std::array<std::uint32_t, max_queues> final_signals{};
     std::size_t queue_count = 0;  // one past the last queue that executes
+    std::array<FamilyId, max_queues> families{};
 };
 
 }  // namespace frameloom::detail

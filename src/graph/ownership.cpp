@@ -7,6 +7,13 @@
 #include "core/text.hpp"
 
 namespace frameloom::detail {
+namespace {
+
+FamilyId family_of(QueueId queue, std::span<const FamilyId> families) {
+    return index_of(queue) < families.size() ? families[index_of(queue)] : FamilyId::none;
+}
+
+}  // namespace
 
 void FamilyRule::check(const Frame& frame, const Timelines& timelines, std::span<const FamilyId> families,
                        QueueId PassInfo::*queue) {

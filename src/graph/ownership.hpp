@@ -7,10 +7,6 @@
 
 namespace frameloom::detail {
 
-inline FamilyId family_of(QueueId queue, std::span<const FamilyId> families) {
-    return index_of(queue) < families.size() ? families[index_of(queue)] : FamilyId::none;
-}
-
 // A version is released once, so all who consume it must be of one family, unless it has no owner.
 class FamilyRule {
 public:

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "graph/ownership.hpp"
-
 namespace frameloom::detail {
 namespace {
 
@@ -35,8 +33,8 @@ void cover_first_uses(Wait& wait, const ResourceInfo& resource, Arena& arena) {
 void Scheduler::schedule(Frame& frame, const Timelines& timelines, const Lifetimes& lifetimes,
                          const CompileOptions& options) {
     frame_ = &frame;
-    options_ = &options;
-    queue_count_ = timelines.queue_count;
+    timelines_ = &timelines;
+    split_barriers_ = options.split_barriers;
     event_count_ = 0;
     kept_waits_.clear();
     if (timelines.executing_queues.size() <= 1 && !options.split_barriers) return;
@@ -45,7 +43,7 @@ void Scheduler::schedule(Frame& frame, const Timelines& timelines, const Lifetim
     versions_.assign(frame.versions.size(), {});
     latest_events_.assign(frame.passes.size(), nullptr);
     listed_for_.assign(frame.uses.size(), PassId::none);
-    std::fill_n(latest_waits_.begin(), queue_count_, LatestWaits::value_type{});
+    std::fill_n(latest_waits_.begin(), timelines_->queue_count, LatestWaits::value_type{});
     for (const PassId id : timelines.order) {
         pass_ = &frame[id];
         for (const Use& use : pass_->uses) {
@@ -83,16 +81,16 @@ void Scheduler::order_among_reads(const Use& use) {
         if (type.same_access(group->leader->erased_access, use.erased_access)) {
             own = group;
         } else if (type.reads_conflict(group->leader->erased_access, use.erased_access)) {
-            std::for_each_n(group->latest, queue_count_, follow);
+            std::for_each_n(group->latest, timelines_->queue_count, follow);
             group->is_current = false;
             continue;
         }
         if ((*frame_)[group->leader->pass].queue != pass_->queue) follow(group->leader);
     }
     if (own == nullptr) {
-        void* latest = frame_->arena.allocate(queue_count_ * sizeof(void*), alignof(void*));
+        void* latest = frame_->arena.allocate(timelines_->queue_count * sizeof(void*), alignof(void*));
         own = groups = frame_->arena.make<ReadGroup>(ReadGroup{&use, true, static_cast<const Use**>(latest), groups});
-        std::uninitialized_fill_n(own->latest, queue_count_, nullptr);
+        std::uninitialized_fill_n(own->latest, timelines_->queue_count, nullptr);
     }
     if (!std::exchange(own->is_current, true)) own->leader = &use;
     own->latest[index_of(pass_->queue)] = &use;
@@ -100,9 +98,9 @@ void Scheduler::order_among_reads(const Use& use) {
 
 // The version comes from another queue. A family acquires it once, and so does each queue outside the partition.
 void Scheduler::acquire(const Use& use, const PassInfo& producer) {
-    const FamilyId family = family_of(pass_->queue, options_->families);
+    const FamilyId family = timelines_->families[index_of(pass_->queue)];
     if ((*frame_)[use.resource].is_shared) return;
-    if (family != FamilyId::none && family == family_of(producer.queue, options_->families)) return;
+    if (family != FamilyId::none && family == timelines_->families[index_of(producer.queue)]) return;
 
     VersionState& version = versions_[index_of(use.consumes)];
     if (Transfer* own = version.latest_transfer; own != nullptr && own->to == pass_->id) {
@@ -129,7 +127,7 @@ inline void Scheduler::add_edge(const Use& from, const Use& to) {
     PassInfo& source = (*frame_)[from.pass];
     if (source.queue != pass_->queue) {
         foreign_edges_.push_back({&source, &to});
-    } else if (source.signal + 1 < pass_->signal && options_->split_barriers) {
+    } else if (source.signal + 1 < pass_->signal && split_barriers_) {
         add_event(source, from, to);
     }
 }

@@ -53,9 +53,9 @@ private:
     void add_waits();
 
     Frame* frame_ = nullptr;
-    const CompileOptions* options_ = nullptr;
+    const Timelines* timelines_ = nullptr;
     PassInfo* pass_ = nullptr;  // being scheduled
-    std::size_t queue_count_ = 0;
+    bool split_barriers_ = true;
     std::uint32_t event_count_ = 0;
     std::vector<VersionState> versions_;
     std::vector<SyncEvent*> latest_events_;   // by the pass that sets it
