@@ -1,4 +1,4 @@
-frameloom_add_module(effects PUBLIC frameloom::core $<TARGET_NAME_IF_EXISTS:frameloom::chain>)
+frameloom_add_module(effects PUBLIC frameloom::chain)
 
 file(GLOB_RECURSE shaders CONFIGURE_DEPENDS shaders/*)
 set(embedded ${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp)

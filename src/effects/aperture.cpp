@@ -36,7 +36,7 @@ Recipe aperture() {
                     live("radius", 0.02, 0, 0.05, "Of the widest blur, as a share of the picture's height"),
                     live("focus", 0.5, 0, 1, "The distance that is sharp, from 0 (nearest) to 1 (farthest)"),
                     live("focus_range", 0.08, 0, 1, "How far to each side of the focus stays sharp"),
-                    live("falloff", 0.3, 0.0001, 1, "How much farther the blur takes to reach its full radius"),
+                    live("falloff", 0.3, 0.001, 1, "How much farther the blur takes to reach its full radius"),
                     live("highlights", 4.0, 0, 32, "How much bright spots stand out as discs"),
                     toggle("use_depth", false, "Take distance from @depth, not from the height in the picture"),
                 },
