@@ -41,10 +41,11 @@ void set_default(Tunable& tunable, const Block& block) {
     const Place& place = block.body_place;
     const std::vector<std::string_view> words = split_words(block.body);
     if (words.size() != 1) place.fail(concat("the parameter '", parameter.name, "' needs one number as its default"));
-    const double number = parse_number(words.front(), place);
     const bool real = tunable.type == "float";
+    const double written = parse_number(words.front(), place);
+    // libplacebo drops the fraction of an integer, and published shaders have one.
+    const double number = real ? written : std::trunc(written);
     if (tunable.type == "uint") parameter.min = std::max(parameter.min.value_or(0), 0.0);
-    if (!real && number != std::floor(number)) place.fail(concat("the default of '", parameter.name, "' is not whole"));
     if (number < parameter.min.value_or(number) || number > parameter.max.value_or(number)) {
         place.fail(concat("the default of '", parameter.name, "' is outside its MINIMUM and MAXIMUM"));
     }
