@@ -1,1 +1,1 @@
-frameloom_add_module(chain PUBLIC frameloom::core PRIVATE $<TARGET_NAME_IF_EXISTS:frameloom::graph>)
+frameloom_add_module(chain PUBLIC frameloom::core PRIVATE frameloom::graph)

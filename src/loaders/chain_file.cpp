@@ -1,7 +1,10 @@
 #include "loaders/chain_file.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <set>
+
+#include "frameloom/chain/plan.hpp"
 
 #include "chain/parameters.hpp"
 #include "chain/refusals.hpp"
@@ -68,7 +71,7 @@ std::vector<PassTable> read_passes(const Field& root, NamedFiles& files) {
     if (list && !list->is_list()) list->refuse("each pass begins with [[pass]], in double brackets");
     const std::vector<Field> tables = list ? list->items() : std::vector<Field>{};
     if (tables.empty()) root.refuse("a chain needs at least one pass; add a [[pass]]");
-    check_pass_count(tables.size(), list->place());
+    check_pass_count(tables.size(), tables[std::min(tables.size() - 1, max_chain_passes)].place());
 
     std::vector<PassTable> passes;
     std::map<std::string, std::uint32_t> lines;

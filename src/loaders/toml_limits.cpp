@@ -31,17 +31,20 @@ void check_toml_limits(std::string_view text, std::string_view file_name) {
     }
     std::size_t depth = 0;
     std::size_t dots = 0;
+    std::size_t items = 0;
     for (std::size_t at = 0; at < text.size();) {
+        const auto refuse = [&](std::string_view what, std::size_t limit) {
+            const auto line = 1 + std::ranges::count(text.substr(0, at), '\n');
+            throw Error(ErrorCode::limit_exceeded, concat(file_name, ":", line, ": ", what, " the limit of ", limit));
+        };
         const char letter = text[at];
         if (letter == '[' || letter == '{') ++depth;
         if ((letter == ']' || letter == '}') && depth > 0) --depth;
         if (letter == '.') ++dots;
         if (letter == '\n' || letter == '=' || letter == ',') dots = 0;
-        if (depth > max_toml_nesting || dots >= max_toml_nesting) {
-            throw Error(ErrorCode::limit_exceeded,
-                        concat(file_name, ":", 1 + std::ranges::count(text.substr(0, at), '\n'),
-                               ": nested deeper than the limit of ", max_toml_nesting));
-        }
+        if (letter == '[' || letter == '=' || letter == ',') ++items;
+        if (depth > max_toml_nesting || dots >= max_toml_nesting) refuse("nested deeper than", max_toml_nesting);
+        if (items > max_toml_items) refuse("more keys and list items than", max_toml_items);
         if (letter == '"' || letter == '\'') {
             at = after_string(text, at);
         } else {

@@ -1,0 +1,1 @@
+frameloom_add_tests(chain LIBRARIES frameloom::chain)

@@ -1,0 +1,1 @@
+frameloom_add_tests(loaders LIBRARIES frameloom::loaders)
