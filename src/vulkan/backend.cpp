@@ -1,0 +1,212 @@
+#include "frameloom/vulkan/backend.hpp"
+
+#include "core/text.hpp"
+#include "vulkan/planner.hpp"
+#include "vulkan/recorder.hpp"
+#include "vulkan/submitter.hpp"
+
+namespace frameloom::vulkan {
+namespace {
+
+// What long-lived resources need in order to die, even after their backend.
+struct Foundation {
+    Foundation(const DeviceHandles& device, const BackendOptions& options) : context(device, options) {}
+
+    DeviceContext context;
+    Graveyard graveyard;
+};
+
+// What is buried can hold the foundation itself, so it is emptied when the backend goes and not when the last user
+// does.
+struct GraveyardCloser {
+    ~GraveyardCloser() { graveyard.close(); }
+    Graveyard& graveyard;
+};
+
+constexpr std::array families_of_their_own{FamilyId{0}, FamilyId{1}, FamilyId{2}, FamilyId{3}};
+
+}  // namespace
+
+struct Backend::State {
+    State(const DeviceHandles& device, const BackendOptions& options)
+        : foundation(std::make_shared<Foundation>(device, options)) {}
+
+    void require_usable() const {
+        if (failure) throw Error(failure->code(), concat("an earlier submission failed: ", failure->what()));
+    }
+
+    Graph& take_compiled(const CompiledGraph& compiled, bool for_host) {
+        require_usable();
+        if (for_host != context.options.host_submits) {
+            throw Error(ErrorCode::wrong_state, for_host ? "record needs a backend with the option host_submits"
+                                                         : "this backend has the option host_submits; call record");
+        }
+        if (!compiled_graph || &compiled != &bound.graph() || &compiled_graph->compiled() != &compiled) {
+            throw Error(ErrorCode::wrong_state, "a backend executes once what it last compiled in the open frame");
+        }
+        return *std::exchange(compiled_graph, nullptr);
+    }
+
+    const FramePlan& plan(const SubmitOptions& options) { return planner.plan(frames.open_slot().end_values, options); }
+
+    void end_frame(const FramePlan& planned) {
+        planner.commit();
+        frames.end(planned.end_values);
+    }
+
+    template <class Reference>
+    Reference keep_until_unused(std::unique_ptr<Resource> resource) {
+        const auto bury = [kept = foundation](Resource* unused) {
+            kept->graveyard.bury(std::unique_ptr<Resource>(unused));
+        };
+        return Resource::refer<Reference>({resource.release(), bury});
+    }
+
+    // The submitter comes last, so it is destroyed first: it waits for the device before anything else goes.
+    std::shared_ptr<Foundation> foundation;
+    const DeviceContext& context = foundation->context;
+    GraveyardCloser closer{foundation->graveyard};
+    TransientPool pool{context, foundation->graveyard};
+    BoundGraph bound;
+    Frames frames{context, foundation->graveyard};
+    Planner planner{context, bound, pool};
+    Recorder recorder{context, bound, frames};
+    Graph* compiled_graph = nullptr;
+    std::vector<VkCommandBuffer> host_buffers;
+    std::optional<Error> failure;
+    Submitter submitter{context, frames};
+};
+
+Backend::Backend(const DeviceHandles& device, const BackendOptions& options)
+    : state_(std::make_unique<State>(device, options)) {}
+Backend::~Backend() = default;
+Backend::Backend(Backend&&) noexcept = default;
+Backend& Backend::operator=(Backend&&) noexcept = default;
+
+Frame Backend::begin_frame() {
+    state_->require_usable();
+    state_->compiled_graph = nullptr;
+    return state_->frames.begin();
+}
+
+const CompiledGraph& Backend::compile(Graph& graph) {
+    state_->require_usable();
+    if (!state_->frames.is_open()) throw Error(ErrorCode::wrong_state, "no frame is open; call begin_frame first");
+    state_->compiled_graph = nullptr;
+
+    const DeviceContext& context = state_->context;
+    TransientPool& pool = state_->pool;
+    pool.begin_round();
+    const CompiledGraph& compiled = graph.compile({
+        .families = {context.queues.families.data(), all_queues.size()},
+        .fold = {context.queues.fold.data(), all_queues.size()},
+        .logical_families = families_of_their_own,
+        .split_barriers = context.options.split_barriers,
+        .memory_requirements = [&pool](const ResourceInfo& info) { return pool.requirements(info); },
+        .memory = context.options.memory,
+        .placement_attempts = context.options.placement_attempts,
+    });
+    state_->bound.bind(compiled, context, pool);
+    state_->compiled_graph = &graph;
+    return compiled;
+}
+
+void Backend::submit(const CompiledGraph& compiled, const SubmitOptions& options) {
+    Graph& graph = state_->take_compiled(compiled, false);
+    const FramePlan& plan = state_->plan(options);
+    state_->recorder.record(graph, plan, state_->submitter.begin(plan));
+    try {
+        state_->submitter.submit(plan);
+    } catch (const Error& error) {
+        state_->failure = error;
+        throw;
+    }
+    state_->end_frame(plan);
+}
+
+void Backend::record(const CompiledGraph& compiled, VkCommandBuffer commands) {
+    if (!commands) throw Error(ErrorCode::invalid_argument, "the command buffer to record into is null");
+    Graph& graph = state_->take_compiled(compiled, true);
+    const FramePlan& plan = state_->plan({});
+    state_->host_buffers.assign(plan.batches.size(), commands);
+    state_->recorder.record(graph, plan, state_->host_buffers);
+    state_->end_frame(plan);
+}
+
+void Backend::wait(std::uint64_t frame) {
+    state_->frames.wait(frame);
+}
+void Backend::wait_idle() {
+    wait(state_->frames.last_ended());
+}
+void Backend::mark_finished(std::uint64_t frame) {
+    state_->frames.mark_finished(frame);
+}
+bool Backend::is_finished(std::uint64_t frame) {
+    return state_->frames.is_finished(frame);
+}
+
+Image Backend::create_image(std::string_view name, const ImageDescriptor& descriptor, const ImageOptions& options) {
+    auto image = std::make_unique<Resource>(state_->context, name, Blueprint::of(descriptor, options));
+    image->create_with_own_memory(HostAccess::none);
+    return state_->keep_until_unused<Image>(std::move(image));
+}
+
+Buffer Backend::create_buffer(std::string_view name, const BufferDescriptor& descriptor, const BufferOptions& options) {
+    Blueprint blueprint = Blueprint::of(descriptor, options);
+    blueprint.shared |= options.host != HostAccess::none;
+    auto buffer = std::make_unique<Resource>(state_->context, name, blueprint);
+    buffer->create_with_own_memory(options.host);
+    return state_->keep_until_unused<Buffer>(std::move(buffer));
+}
+
+Image Backend::borrow_image(std::string_view name, VkImage image, const ImageDescriptor& descriptor,
+                            const ImageOptions& options, const ResourceState& state) {
+    auto borrowed = std::make_unique<Resource>(state_->context, name, Blueprint::of(descriptor, options));
+    borrowed->borrow(image, VK_NULL_HANDLE);
+    borrowed->set_state(state);
+    return state_->keep_until_unused<Image>(std::move(borrowed));
+}
+
+Buffer Backend::borrow_buffer(std::string_view name, VkBuffer buffer, const BufferDescriptor& descriptor,
+                              const BufferOptions& options, const ResourceState& state) {
+    auto borrowed = std::make_unique<Resource>(state_->context, name, Blueprint::of(descriptor, options));
+    borrowed->borrow(VK_NULL_HANDLE, buffer);
+    borrowed->set_state(state);
+    return state_->keep_until_unused<Buffer>(std::move(borrowed));
+}
+
+bool Backend::supports(const ImageDescriptor& descriptor, VkImageUsageFlags usage) const {
+    return !find_objection(state_->context, Blueprint::of(descriptor, {.usage = usage}), "");
+}
+
+VkFormatFeatureFlags Backend::format_features(ImageFormat format) const {
+    return state_->context.format_features(format.vk);
+}
+
+Frame Backend::frame() const {
+    return state_->frames.latest();
+}
+const MemoryReport& Backend::memory() const {
+    return state_->bound.memory();
+}
+const FrameTimings& Backend::timings() const {
+    return state_->frames.timings();
+}
+const DeviceHandles& Backend::handles() const {
+    return state_->context.handles;
+}
+const Functions& Backend::functions() const {
+    return state_->context.vk;
+}
+const VkPhysicalDeviceProperties& Backend::properties() const {
+    return state_->context.properties;
+}
+const BackendOptions& Backend::options() const {
+    return state_->context.options;
+}
+RecycleQueue& Backend::recycle_queue() {
+    return state_->foundation->graveyard.queue;
+}
+
+}  // namespace frameloom::vulkan

@@ -1,0 +1,169 @@
+#include "frameloom/vulkan/passes.hpp"
+
+#include "core/text.hpp"
+#include "vulkan/formats.hpp"
+#include "vulkan/resource.hpp"
+
+namespace frameloom::vulkan {
+namespace {
+
+// A pass's name, put together without allocating. A very long one is cut short.
+class PassName {
+public:
+    PassName(std::string_view verb, std::string_view resource, std::string_view suffix = {}) {
+        for (const std::string_view part : {verb, resource.substr(0, 96), suffix}) {
+            size_ += part.copy(text_.data() + size_, text_.size() - size_);
+        }
+    }
+    operator std::string_view() const { return {text_.data(), size_}; }
+
+private:
+    std::array<char, 128> text_{};
+    std::size_t size_ = 0;
+};
+
+VkExtent3D size_of_mip(const ImageDescriptor& image, std::uint32_t mip) {
+    const Extent extent = mip_extent(image.extent, mip);
+    return {extent.width, extent.height, mip_extent({image.depth, 1}, mip).width};
+}
+
+VkOffset3D far_corner(const ImageDescriptor& image, std::uint32_t mip) {
+    const auto [width, height, depth] = size_of_mip(image, mip);
+    return {static_cast<std::int32_t>(width), static_cast<std::int32_t>(height), static_cast<std::int32_t>(depth)};
+}
+
+VkImageSubresourceLayers layers_of_mip(const ImageDescriptor& image, std::uint32_t mip) {
+    return {main_aspect(image.format.vk), mip, 0, image.layers};
+}
+
+void record_blit(const PassContext& context, const Image& source, std::uint32_t source_mip, const Image& target,
+                 std::uint32_t target_mip) {
+    const ImageDescriptor& from = source.descriptor();
+    const ImageDescriptor& to = target.descriptor();
+    const DeviceContext& device = Resource::of(source).context();
+    const VkFormatFeatureFlags features = device.format_features(from.format.vk);
+    if (!(features & VK_FORMAT_FEATURE_BLIT_SRC_BIT) ||
+        !(device.format_features(to.format.vk) & VK_FORMAT_FEATURE_BLIT_DST_BIT)) {
+        throw Error(ErrorCode::unsupported, concat("pass '", context.pass().name, "': the device cannot blit from ",
+                                                   to_string(from.format), " to ", to_string(to.format)));
+    }
+    const VkImageBlit region{
+        .srcSubresource = layers_of_mip(from, source_mip),
+        .srcOffsets = {{}, far_corner(from, source_mip)},
+        .dstSubresource = layers_of_mip(to, target_mip),
+        .dstOffsets = {{}, far_corner(to, target_mip)},
+    };
+    const bool scales = source_mip != target_mip || from.extent != to.extent || from.depth != to.depth;
+    const bool filters = is_color(from.format.vk) && (features & VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT);
+    context.functions().vkCmdBlitImage(context.commands(), source.handle(), VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
+                                       target.handle(), VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &region,
+                                       scales && filters ? VK_FILTER_LINEAR : VK_FILTER_NEAREST);
+}
+
+VkBufferImageCopy copy_region(const Graph& graph, Handle<Image> image, Handle<Buffer> buffer,
+                              const CopyOptions& options) {
+    const ImageDescriptor& descriptor = graph.descriptor(image);
+    const VkExtent3D size = size_of_mip(descriptor, options.mip);
+    if (const auto format = descriptor.format.core()) {
+        const VkDeviceSize texels = VkDeviceSize{size.width} * size.height * size.depth * descriptor.layers;
+        const VkDeviceSize needed = texels * format_info(*format).bytes;
+        const VkDeviceSize available = graph.descriptor(buffer).size;
+        if (options.buffer_offset > available || needed > available - options.buffer_offset) {
+            throw Error(ErrorCode::invalid_argument,
+                        concat("copying '", graph.info(image).name, "' takes ", needed, " bytes from offset ",
+                               options.buffer_offset, ", but '", graph.info(buffer).name, "' has ", available));
+        }
+    }
+    return {
+        .bufferOffset = options.buffer_offset,
+        .imageSubresource = layers_of_mip(descriptor, options.mip),
+        .imageExtent = size,
+    };
+}
+
+}  // namespace
+
+Handle<Image> blit(Graph& graph, Handle<Image> source, Handle<Image> target) {
+    const ImageDescriptor& from = graph.descriptor(source);
+    const ImageDescriptor& to = graph.descriptor(target);
+    if (from.layers != to.layers || from.samples != 1 || to.samples != 1) {
+        throw Error(ErrorCode::invalid_argument,
+                    concat("cannot blit '", graph.info(source).name, "' to '", graph.info(target).name,
+                           "': they need as many layers, and one sample each"));
+    }
+    return graph.add_pass(
+        PassName("blit to ", graph.info(target).name),
+        [&](PassBuilder& pass) {
+            pass.read(source, access::transfer_read.mip(0));
+            return pass.write(target, access::transfer_write.mip(0).discarding());
+        },
+        [source](Handle<Image> written, PassContext& context) {
+            record_blit(context, context.get(source), 0, context.get(written), 0);
+        });
+}
+
+Handle<Image> generate_mips(Graph& graph, Handle<Image> image) {
+    const std::uint32_t mips = graph.descriptor(image).mips;
+    for (std::uint32_t mip = 1; mip < mips; ++mip) {
+        image = graph.add_pass(
+            PassName("", graph.info(image).name, concat(" mip ", mip)),
+            [&](PassBuilder& pass) {
+                pass.read(image, access::transfer_read.mip(mip - 1));
+                return pass.write(image, access::transfer_write.mip(mip).discarding());
+            },
+            [mip](Handle<Image> written, PassContext& context) {
+                record_blit(context, context.get(written), mip - 1, context.get(written), mip);
+            });
+    }
+    return image;
+}
+
+Handle<Image> clear(Graph& graph, Handle<Image> image, std::array<float, 4> color) {
+    return graph.add_pass(
+        PassName("clear ", graph.info(image).name),
+        [&](PassBuilder& pass) { return pass.write(image, access::transfer_write.discarding()); },
+        [color](Handle<Image> written, PassContext& context) {
+            const Image& target = context.get(written);
+            const auto value = std::bit_cast<VkClearColorValue>(color);
+            const VkImageSubresourceRange all{VK_IMAGE_ASPECT_COLOR_BIT, 0, target.descriptor().mips, 0,
+                                              target.descriptor().layers};
+            context.functions().vkCmdClearColorImage(context.commands(), target.handle(),
+                                                     VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, &value, 1, &all);
+        });
+}
+
+Handle<Image> copy(Graph& graph, Handle<Buffer> source, Handle<Image> target, const CopyOptions& options) {
+    const VkBufferImageCopy region = copy_region(graph, target, source, options);
+    Access writing = access::transfer_write.mip(options.mip);
+    writing.discards = region.imageSubresource.aspectMask == aspects_of(graph.descriptor(target).format.vk);
+    return graph.add_pass(
+        PassName("copy to ", graph.info(target).name),
+        [&](PassBuilder& pass) {
+            pass.set_queue(options.queue);
+            pass.read(source, access::transfer_read);
+            return pass.write(target, writing);
+        },
+        [source, region](Handle<Image> written, PassContext& context) {
+            context.functions().vkCmdCopyBufferToImage(context.commands(), context.get(source).handle(),
+                                                       context.get(written).handle(),
+                                                       VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &region);
+        });
+}
+
+Handle<Buffer> copy(Graph& graph, Handle<Image> source, Handle<Buffer> target, const CopyOptions& options) {
+    const VkBufferImageCopy region = copy_region(graph, source, target, options);
+    return graph.add_pass(
+        PassName("copy from ", graph.info(source).name),
+        [&](PassBuilder& pass) {
+            pass.set_queue(options.queue);
+            pass.read(source, access::transfer_read.mip(options.mip));
+            return pass.write(target, access::transfer_write);
+        },
+        [source, region](Handle<Buffer> written, PassContext& context) {
+            context.functions().vkCmdCopyImageToBuffer(context.commands(), context.get(source).handle(),
+                                                       VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
+                                                       context.get(written).handle(), 1, &region);
+        });
+}
+
+}  // namespace frameloom::vulkan
