@@ -13,8 +13,9 @@ namespace {
 template <class MakeRecipe>
 void time_planning(benchmark::State& state, const MakeRecipe& make_recipe) {
     std::size_t passes = 0;
-    for ([[maybe_unused]] auto round : state)
+    for ([[maybe_unused]] auto round : state) {
         passes = plan_chain(make_recipe(), {.input = {{1920, 1080}}}).passes.size();
+    }
     using benchmark::Counter;
     state.counters["passes"] = static_cast<double>(passes);
     state.counters["per_pass"] =

@@ -32,8 +32,9 @@ std::string what_it_takes(const Parameter& parameter) {
     const std::string_view kind = needs_integers(parameter) ? "whole number" : "number";
     std::string text = count == 1 ? concat("a ", kind) : concat(count, " ", kind, "s");
     const auto bound = [](const std::optional<double>& number) { return to_string(Value(*number)); };
-    if (parameter.min && parameter.max)
+    if (parameter.min && parameter.max) {
         return concat(text, " from ", bound(parameter.min), " to ", bound(parameter.max));
+    }
     if (parameter.min) return concat(text, " of at least ", bound(parameter.min));
     if (parameter.max) return concat(text, " of at most ", bound(parameter.max));
     return text;

@@ -25,8 +25,9 @@ void check_persistent(const PassSpec& spec) {
 }
 
 void check_declaration(const PassSpec& spec) {
-    if (is_outside_name(spec.name))
+    if (is_outside_name(spec.name)) {
         refuse_pass(spec, "has a reserved name: '@' marks what comes from outside the chain");
+    }
     if (spec.mips == 0) refuse_pass(spec, "asks for 0 mips; the least is 1");
     for (const Length* length : {&spec.size.width, &spec.size.height}) {
         if (length->numerator == 0 || length->denominator == 0) {

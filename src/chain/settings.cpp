@@ -29,8 +29,9 @@ public:
         check_amount();
         for (const PlannedPass& pass : plan.passes) {
             Values& values = values_.emplace_back(pass.spec.push);
-            for (const Parameter* parameter : live_[pass.spec.owner])
+            for (const Parameter* parameter : live_[pass.spec.owner]) {
                 values.try_emplace(parameter->name, parameter->value);
+            }
         }
     }
 
@@ -142,8 +143,9 @@ private:
             spellings.insert({parameter.name, exact_setting(recipe_, parameter.owner, parameter.name)});
         }
         for (const PlannedPass& pass : plan_.passes) {
-            for (const auto& pushed : pass.spec.push)
+            for (const auto& pushed : pass.spec.push) {
                 spellings.insert({pushed.first, dotted(pass.spec.name, pushed.first)});
+            }
         }
         std::string hint = did_you_mean(setting, std::vector<std::string_view>(spellings.begin(), spellings.end()));
         if (hint.empty() && names.size() <= 20) {

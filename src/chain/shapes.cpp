@@ -71,6 +71,7 @@ Shape ShapeTable::shape_of(const std::string& name) {
 ShapeTable::Entry& ShapeTable::entry_for(const std::string& name, const Entry& reader) {
     if (const auto found = entries_.find(name); found != entries_.end()) return found->second;
     std::vector<std::string_view> known;
+    known.reserve(entries_.size());
     for (const auto& entry : entries_) known.push_back(entry.first);
     std::ranges::sort(known);
     throw Error(ErrorCode::invalid_chain, concat(reader.subject, " needs the size and format of '", name,

@@ -45,8 +45,9 @@ std::string to_json(const Plan& plan) {
     for (const PlannedPass& pass : plan.passes) json["passes"].push_back(planned_pass_json(pass));
     for (const Slot& slot : plan.slots) json["slots"].push_back(slot_json(slot, plan));
     json["skipped"] = PlanJson::array();
-    for (const SkippedPass& pass : plan.skipped)
+    for (const SkippedPass& pass : plan.skipped) {
         json["skipped"].push_back({{"name", pass.name}, {"reason", pass.reason}});
+    }
     json["bytes"] = {{"naive", plan.bytes.naive},
                      {"unshared", plan.bytes.unshared},
                      {"planned", plan.bytes.planned},

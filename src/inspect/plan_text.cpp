@@ -27,8 +27,9 @@ std::string aligned_rows(const std::vector<TextRow>& rows) {
     constexpr std::size_t widest = 48;  // One long name should not push every other row out.
     std::vector<std::size_t> widths(rows.front().size());
     for (const TextRow& row : rows) {
-        for (std::size_t i = 0; i < row.size(); ++i)
+        for (std::size_t i = 0; i < row.size(); ++i) {
             widths[i] = std::max(widths[i], std::min(widest, columns_of(row[i])));
+        }
     }
     std::string text;
     for (const TextRow& row : rows) {
@@ -83,8 +84,9 @@ std::string slots_section(const Plan& plan) {
     std::vector<TextRow> rows{{"slot", "target", "memory", "written by"}};
     for (const Slot& slot : plan.slots) {
         std::string writers;
-        for (const std::size_t index : slot.passes)
+        for (const std::size_t index : slot.passes) {
             writers += (writers.empty() ? "" : ", then ") + plan.passes[index].spec.name;
+        }
         rows.push_back({concat(rows.size() - 1), to_string(slot.shape) + (slot.persistent ? ", ping-pong pair" : ""),
                         in_mebibytes(slot.bytes()), writers});
     }

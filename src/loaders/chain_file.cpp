@@ -59,8 +59,9 @@ Textures read_textures(const Field& table, NamedFiles& files) {
     const std::set<std::string_view> reserved{"", "input", "motion", "depth", "luma", "chroma"};
     Textures textures;
     for (const Field& entry : table.entries()) {
-        if (reserved.contains(entry.key()))
+        if (reserved.contains(entry.key())) {
             entry.refuse("'", entry.key(), "' is a reserved name; give the texture another");
+        }
         textures.emplace("@" + entry.key(), files.texture(entry));
     }
     return textures;

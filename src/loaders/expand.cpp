@@ -47,6 +47,7 @@ Chain expand_chain_file(const ChainFile& file, const ChainInputs& inputs, const 
     for (const auto& [name, pixels] : file.textures) builder.add_texture(name, pixels);
 
     std::vector<PassSpec> specs;
+    specs.reserve(file.passes.size());
     for (const PassTable& pass : file.passes) specs.push_back(pass.spec);
     if (!inputs.externals.contains("@luma") && std::ranges::any_of(file.passes, uses_planes)) {
         const Renames planes = derive_planes(builder, file.color);

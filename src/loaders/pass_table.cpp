@@ -58,8 +58,9 @@ void read_sampling(const Field& table, Filter& filter, Wrap& wrap) {
 }
 
 PassInput read_input(const Field& table) {
-    if (!table.is_table())
+    if (!table.is_table()) {
         table.refuse("each of 'inputs' must be a table, as in { sampler = \"blurTex\", from = \"blur\" }");
+    }
     table.allow_keys({"sampler", "from", "previous_frame", "filter", "wrap"});
     PassInput input{.sampler = table.require("sampler").name(), .from = table.require("from").name()};
     input.previous_frame = read_flag(table, "previous_frame");
@@ -107,8 +108,9 @@ Program read_program(const Field& table, NamedFiles& files) {
 }
 
 void read_shader_pass(const Field& table, NamedFiles& files, PassSpec& spec) {
-    if (const auto field = table.find("params"))
+    if (const auto field = table.find("params")) {
         field->refuse("'params' is for effects; a shader's values go in 'push'");
+    }
     if (const auto field = table.find("size")) spec.size = read_size(*field);
     if (const auto field = table.find("format")) spec.format = read_format(*field);
     if (const auto field = table.find("mips")) spec.mips = field->positive();
@@ -127,6 +129,7 @@ void set_effect_default(Recipe& effect, const Field& field) {
     const auto parameter = std::ranges::find(effect.parameters, field.key(), &Parameter::name);
     if (parameter == effect.parameters.end()) {
         std::vector<std::string_view> known;
+        known.reserve(effect.parameters.size());
         for (const Parameter& other : effect.parameters) known.push_back(other.name);
         field.refuse("effect '", effect.name, "' has no parameter '", field.key(), "'",
                      did_you_mean(field.key(), known));

@@ -109,8 +109,9 @@ Value Field::number() const {
 
 Value Field::value() const {
     Value gathered;
-    if (!gather_numbers(*node_, gathered) || gathered.numbers.empty())
+    if (!gather_numbers(*node_, gathered) || gathered.numbers.empty()) {
         refuse_kind("a number, a boolean or a list of either");
+    }
     return gathered;
 }
 

@@ -18,8 +18,8 @@ TEST(Sizes, HalvesRoundDownAndStopAtOneTexel) {
     EXPECT_EQ(plan.passes[0].shape.extent, (Extent{511, 3}));
     EXPECT_EQ(plan.passes[1].shape.extent, (Extent{255, 1}));
 
-    std::vector<PassSpec> rungs;
-    for (int rung = 0; rung < 12; ++rung) rungs.push_back({.name = concat(rung), .size = Size::half()});
+    std::vector<PassSpec> rungs(12, {.size = Size::half()});
+    for (std::size_t i = 0; i < rungs.size(); ++i) rungs[i].name = concat(i);
     EXPECT_EQ(plan_of(rungs).output().shape.extent, (Extent{1, 1}));
 }
 
@@ -223,8 +223,9 @@ TEST(Memory, RandomChainsAgreeWithBruteForce) {
 
 TEST(Limits, TheLongestChainPlansEvenWhenEachSizeFollowsTheNext) {
     std::vector<PassSpec> passes;
-    for (std::size_t i = 0; i < max_chain_passes; ++i)
+    for (std::size_t i = 0; i < max_chain_passes; ++i) {
         passes.push_back({.name = concat(i), .size = Size::of_pass(concat(i + 1))});
+    }
     passes.back().size = Size::absolute({3, 5});
     EXPECT_EQ(plan_of(passes).passes.front().shape.extent, (Extent{3, 5}));
     passes.push_back({.name = "one more"});

@@ -17,8 +17,9 @@ TEST(Refusals, AChainNeedsAPassAndAnInputWithinTheLimits) {
 
 TEST(Refusals, NamesAreNotBlankReservedOrRepeated) {
     EXPECT_TRUE(chain_is_refused({{.name = "a"}, {.name = " "}}, {"number 2", "blank"}));
-    for (const char* name : {"@input", "@motion", "@depth"})
+    for (const char* name : {"@input", "@motion", "@depth"}) {
         EXPECT_TRUE(chain_is_refused({{.name = name}}, {name, "reserved"}));
+    }
     EXPECT_TRUE(
         chain_is_refused({{.name = "a"}, {.name = "a", .origin = "x.toml:9"}}, {"x.toml:9: pass 'a'", "duplicate"}));
 }

@@ -15,8 +15,9 @@ Recipe look(std::string name = "look") {
             .make = [](const ChainInputs&, const Values& structural) {
                 Chain chain{.passes = {{.name = "a", .push = {{"axis", 0}, {"light.power", 2.0}}},
                                        {.name = "b", .push = {{"gain", 2.0}, {"axis", 1}}}}};
-                for (int i = 0; i < structural.at("extras").numbers[0]; ++i)
+                for (int i = 0; i < structural.at("extras").numbers[0]; ++i) {
                     chain.passes.push_back({.name = concat("extra", i)});
+                }
                 return chain;
             }};
 }

@@ -89,8 +89,9 @@ TEST_F(LoadTest, ConsecutiveMpvShadersAreOneChainOrderedByHookPoint) {
                                   "\nvec4 hook() { return HOOKED_texOff(0); }\n"));
     };
     std::string order;
-    for (const std::string& name : passes_of({shader("late.GLSL", "OUTPUT"), shader("early.hook", "MAIN"), "bloom"}))
+    for (const std::string& name : passes_of({shader("late.GLSL", "OUTPUT"), shader("early.hook", "MAIN"), "bloom"})) {
         order += name + ";";
+    }
     EXPECT_LT(order.find("on MAIN"), order.find("on OUTPUT"));
     EXPECT_LT(order.find("on OUTPUT"), order.find("to_linear"));
     EXPECT_LT(order.find("to_linear"), order.find("bloom."));
