@@ -19,8 +19,14 @@ namespace frameloom {
 /// Whether a fragment shader runs as a draw or is lowered to a compute dispatch.
 enum class Stage : std::uint8_t { fragment, compute };
 
+/// Times a small chain in both stages, which takes a fraction of a second and submits to the graphics queue and waits.
+/// The answer is kept in `cache_folder` unless that is empty. Throws as `vulkan::Backend` does.
+[[nodiscard]] Stage measure_faster_stage(const vulkan::DeviceHandles& device,
+                                         const std::filesystem::path& cache_folder = {});
+
 struct PostOptions {
-    /// `compute` lowers every pass that can be. By default a short measurement picks the faster for the device.
+    /// `compute` lowers every pass that can be. The default is `measure_faster_stage`. That submits, so where only
+    /// the host may, the default is `compute` on a GPU and `fragment` on a CPU.
     std::optional<Stage> stage;
     bool fuse = true;                    ///< Lets lowered passes share a dispatch where that pays.
     std::filesystem::path cache_folder;  ///< For compiled shaders and the measurement. If empty, nothing is stored.
@@ -29,7 +35,7 @@ struct PostOptions {
 
 /// What a frame is, apart from its pictures.
 struct FrameInfo {
-    std::optional<std::uint64_t> index;  ///< `flFrame`. By default one more than the last, from 0.
+    std::optional<std::uint64_t> index;  ///< `flFrame`; by default the next. Repeating one redoes that frame.
     std::optional<double> time;          ///< `flTime`, in seconds. By default the index over 30.
     std::array<float, 4> pointer{};      ///< `flPointer`: its UV, then 1 while a button is held, then 0.
     Matrix camera = identity_matrix;     ///< The view-projection, without jitter.
@@ -38,11 +44,11 @@ struct FrameInfo {
     std::optional<PlaneEncoding> planes;
 };
 
-/// One frame's images, as handles of the graph that the stack is added to.
+/// One frame's images, as handles of the graph that the stack is added to. Only `input` is required.
 struct PostInputs {
-    Handle<vulkan::Image> input;
-    std::optional<Handle<vulkan::Image>> motion;  ///< Current UV minus previous UV, at the input's size.
-    std::optional<Handle<vulkan::Image>> depth;
+    Handle<vulkan::Image> input;   ///< Passes that inherit a format which is no `Format` get rgba16f.
+    Handle<vulkan::Image> motion;  ///< Current UV minus previous UV, at the input's size.
+    Handle<vulkan::Image> depth;
     std::map<std::string, Handle<vulkan::Image>, std::less<>> externals;  ///< Others, by "@" name.
     FrameInfo frame;
     /// Passes whose output the host wants. `on_tap` is called for each as soon as it is declared, and may add
@@ -73,6 +79,7 @@ public:
     PostStack& operator=(PostStack&&) noexcept;
 
     /// Declares this frame's passes and returns the output. Plans and compiles first if the shapes have changed.
+    /// It may be called once in each frame of the backend, or it throws `wrong_state`.
     /// Throws `invalid_argument` for an empty input or a missing external, `unsupported` for what the device
     /// lacks, and as `plan_chain` and `check_chain` do.
     Handle<vulkan::Image> add_to(vulkan::Graph& graph, const PostInputs& inputs);

@@ -1,0 +1,158 @@
+#include "post/edits.hpp"
+
+#include <algorithm>
+
+#include "frameloom/core/error.hpp"
+
+#include "core/text.hpp"
+
+namespace frameloom::post {
+namespace {
+
+using Names = std::set<std::string, std::less<>>;
+
+Error no_such_pass(std::string_view name, std::string_view hint) {
+    return {ErrorCode::invalid_argument, concat("the chain has no pass '", name, "'", hint)};
+}
+
+void require_passes(const std::vector<PassSpec>& passes, const Names& required) {
+    std::vector<std::string_view> names;
+    names.reserve(passes.size());
+    for (const PassSpec& pass : passes) names.emplace_back(pass.name);
+    for (const std::string& name : required) {
+        if (std::ranges::find(names, name) == names.end()) throw no_such_pass(name, did_you_mean(name, names));
+    }
+}
+
+PassSpec copy_of(std::string name, std::string source) {
+    constexpr auto glsl = R"(
+        layout(binding = 0) uniform sampler2D sourceTex;
+        layout(location = 0) out vec4 color;
+        void main() { color = texelFetch(sourceTex, ivec2(gl_FragCoord.xy), 0); })";
+    return {.name = std::move(name), .program = FragmentProgram{{.glsl = glsl}}, .source = std::move(source)};
+}
+
+// For each disabled pass, what its readers get instead: this frame's picture at its source.
+using Bypasses = std::map<std::string, std::string, std::less<>>;
+
+Bypasses find_bypasses(const std::vector<PassSpec>& passes, const Names& disabled) {
+    Bypasses bypasses;
+    std::string_view before = chain_input;
+    for (const PassSpec& pass : passes) {
+        if (disabled.contains(pass.name)) {
+            const std::string_view source = pass.source.empty() || pass.source_previous_frame ? before : pass.source;
+            const auto further = bypasses.find(source);
+            bypasses.emplace(pass.name, further == bypasses.end() ? source : further->second);
+        }
+        before = pass.name;
+    }
+    return bypasses;
+}
+
+bool reroute(std::string& name, const Bypasses& bypasses) {
+    const auto bypass = bypasses.find(name);
+    if (bypass == bypasses.end()) return false;
+    name = bypass->second;
+    return true;
+}
+
+void reroute(PassSpec& pass, const Bypasses& bypasses) {
+    if (reroute(pass.source, bypasses)) pass.source_previous_frame = false;
+    for (PassInput& input : pass.inputs) {
+        if (reroute(input.from, bypasses)) input.previous_frame = false;
+    }
+    for (Length* length : {&pass.size.width, &pass.size.height}) {
+        if (reroute(length->name, bypasses) && length->name == chain_input) length->anchor = Anchor::input;
+    }
+}
+
+std::vector<PassSpec> without_disabled(std::vector<PassSpec> passes, const Names& disabled) {
+    const Bypasses bypasses = find_bypasses(passes, disabled);
+    if (bypasses.empty()) return passes;
+
+    std::vector<PassSpec> enabled;
+    std::string before(chain_input);
+    for (PassSpec& pass : passes) {
+        if (pass.source.empty()) pass.source = before;
+        before = pass.name;
+        if (bypasses.contains(pass.name)) continue;
+        reroute(pass, bypasses);
+        enabled.push_back(std::move(pass));
+    }
+    // The output is the last pass, so a disabled last pass whose source lies further back leaves a copy of it.
+    std::string output = before;
+    if (reroute(output, bypasses) && (enabled.empty() || enabled.back().name != output)) {
+        enabled.push_back(copy_of(before, output));
+    }
+    return enabled;
+}
+
+}  // namespace
+
+std::pair<Edits::Site&, Edits::Site::iterator> Edits::locate(std::string_view name) {
+    for (auto& [original, site] : sites_) {
+        for (auto entry = site.begin(); entry != site.end(); ++entry) {
+            if ((*entry ? (*entry)->name : original) == name) return {site, entry};
+        }
+    }
+    const auto [added, is_new] = sites_.emplace(name, Site(1));
+    if (!is_new) throw no_such_pass(name, "; it was removed or replaced");
+    unconfirmed_.emplace(name);
+    return {added->second, added->second.begin()};
+}
+
+void Edits::insert_before(std::string_view name, PassSpec pass) {
+    const auto [site, entry] = locate(name);
+    site.insert(entry, std::move(pass));
+}
+
+void Edits::insert_after(std::string_view name, PassSpec pass) {
+    const auto [site, entry] = locate(name);
+    site.insert(entry + 1, std::move(pass));
+}
+
+void Edits::replace(std::string_view name, PassSpec pass) {
+    if (pass.name != name) disabled_.erase(std::string(name));
+    *locate(name).second = std::move(pass);
+}
+
+void Edits::remove(std::string_view name) {
+    disabled_.erase(std::string(name));
+    const auto [site, entry] = locate(name);
+    site.erase(entry);
+}
+
+void Edits::set_enabled(std::string_view name, bool enabled) {
+    locate(name);
+    if (enabled) {
+        disabled_.erase(std::string(name));
+    } else {
+        disabled_.emplace(name);
+    }
+}
+
+std::vector<PassSpec> Edits::expand(std::vector<PassSpec> passes) const {
+    require_passes(passes, unconfirmed_);
+    std::vector<PassSpec> expanded;
+    for (PassSpec& pass : passes) {
+        const auto site = sites_.find(pass.name);
+        if (site == sites_.end()) {
+            expanded.push_back(std::move(pass));
+        } else {
+            for (const std::optional<PassSpec>& entry : site->second) expanded.push_back(entry.value_or(pass));
+        }
+    }
+    return expanded;
+}
+
+Recipe Edits::applied_to(Recipe recipe) const {
+    if (sites_.empty()) return recipe;
+    recipe.make = [edits = *this, make = std::move(recipe.make)](const ChainInputs& inputs, const Values& structural) {
+        Chain chain = make(inputs, structural);
+        chain.passes = without_disabled(edits.expand(std::move(chain.passes)), edits.disabled_);
+        return chain;
+    };
+    return recipe;
+}
+
+}  // namespace frameloom::post

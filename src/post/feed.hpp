@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "frameloom/post/post_stack.hpp"
+
+namespace frameloom::post {
+
+// Calls `visit(name, handle)` for each image that the host supplies, "@input" first.
+template <class Visit>
+void for_each_supplied(const PostInputs& inputs, const Visit& visit) {
+    visit(chain_input, inputs.input);
+    if (inputs.motion) visit("@motion", inputs.motion);
+    if (inputs.depth) visit("@depth", inputs.depth);
+    for (const auto& [name, handle] : inputs.externals) visit(name, handle);
+}
+
+// All that a plan and its pipelines depend on in a frame's inputs.
+struct Feed {
+    struct Image {
+        std::string name;
+        vulkan::ImageDescriptor descriptor;
+    };
+
+    // Throws `invalid_argument` for an image that is not a plain 2D one, and for motion of another size than the input.
+    Feed(const vulkan::Graph& graph, const PostInputs& inputs);
+
+    [[nodiscard]] bool matches(const vulkan::Graph& graph, const PostInputs& inputs) const;
+    [[nodiscard]] ChainInputs chain_inputs() const;
+
+    std::vector<Image> images;  // In the order of `for_each_supplied`.
+    std::optional<Extent> output_size;
+    std::optional<PlaneEncoding> planes;
+    std::vector<std::string> taps;
+};
+
+}  // namespace frameloom::post

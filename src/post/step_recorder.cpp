@@ -1,0 +1,173 @@
+#include "post/step_recorder.hpp"
+
+#include "shader/lower.hpp"
+
+namespace frameloom::post {
+namespace {
+
+VkSamplerCreateInfo sampler_info(Filter filter, Wrap wrap) {
+    constexpr std::array address_modes{VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE, VK_SAMPLER_ADDRESS_MODE_REPEAT,
+                                       VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT,
+                                       VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER};
+    const bool linear = filter == Filter::linear;
+    return {
+        .sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+        .magFilter = linear ? VK_FILTER_LINEAR : VK_FILTER_NEAREST,
+        .minFilter = linear ? VK_FILTER_LINEAR : VK_FILTER_NEAREST,
+        .mipmapMode = linear ? VK_SAMPLER_MIPMAP_MODE_LINEAR : VK_SAMPLER_MIPMAP_MODE_NEAREST,
+        .addressModeU = address_modes.at(index_of(wrap)),
+        .addressModeV = address_modes.at(index_of(wrap)),
+        .maxLod = VK_LOD_CLAMP_NONE,
+        .borderColor = VK_BORDER_COLOR_FLOAT_TRANSPARENT_BLACK,
+    };
+}
+
+VkDescriptorImageInfo as_target(const vulkan::Image& image) {
+    const Format stored = shader::storage_format(image.descriptor().format.core().value());
+    return {.imageView = image.view({.mips = {0, 1}, .format = stored}), .imageLayout = VK_IMAGE_LAYOUT_GENERAL};
+}
+
+}  // namespace
+
+StepRecorder::StepRecorder(vulkan::Backend& backend, const PlanShaders& shaders, std::span<const Step> steps,
+                           std::span<const Pipeline* const> pipelines)
+    : backend_(backend), steps_(steps), pipelines_(pipelines) {
+    create_samplers();
+    create_sets();
+    create_uniforms(shaders);
+}
+
+vulkan::Unique<VkSampler>& StepRecorder::sampler_for(const Step::Read& read) {
+    return samplers_.at(index_of(read.filter)).at(index_of(read.wrap));
+}
+
+void StepRecorder::create_samplers() {
+    const vulkan::Functions& vk = backend_.functions();
+    for (const Step& step : steps_) {
+        for (const Step::Read& read : step.reads) {
+            if (sampler_for(read)) continue;
+            sampler_for(read) =
+                vulkan::Unique<VkSampler>::make(backend_.handles().device, vk.vkCreateSampler, vk.vkDestroySampler,
+                                                sampler_info(read.filter, read.wrap), "create a sampler");
+        }
+    }
+}
+
+void StepRecorder::create_sets() {
+    // A pool's counts may not be zero, so each starts at one.
+    std::array sizes{VkDescriptorPoolSize{VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1},
+                     VkDescriptorPoolSize{VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, 1},
+                     VkDescriptorPoolSize{VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1}};
+    std::vector<VkDescriptorSetLayout> layouts;
+    for (std::uint32_t slot = 0; slot < backend_.options().frames_in_flight; ++slot) {
+        for (std::size_t step = 0; step < steps_.size(); ++step) {
+            sizes[0].descriptorCount += steps_[step].reads.size();
+            sizes[1].descriptorCount += steps_[step].targets.size();
+            sizes[2].descriptorCount += steps_[step].uniform_blocks.size();
+            layouts.push_back(pipelines_[step]->set_layout.get());
+        }
+    }
+    const vulkan::Functions& vk = backend_.functions();
+    VkDevice device = backend_.handles().device;
+    const VkDescriptorPoolCreateInfo pool_info{
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+        .maxSets = static_cast<std::uint32_t>(layouts.size()),
+        .poolSizeCount = sizes.size(),
+        .pPoolSizes = sizes.data(),
+    };
+    pool_ = vulkan::Unique<VkDescriptorPool>::make(device, vk.vkCreateDescriptorPool, vk.vkDestroyDescriptorPool,
+                                                   pool_info, "create a descriptor pool");
+    const VkDescriptorSetAllocateInfo set_info{
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+        .descriptorPool = pool_.get(),
+        .descriptorSetCount = pool_info.maxSets,
+        .pSetLayouts = layouts.data(),
+    };
+    sets_.resize(layouts.size());
+    vulkan::check(vk.vkAllocateDescriptorSets(device, &set_info, sets_.data()), "allocate descriptor sets");
+}
+
+void StepRecorder::create_uniforms(const PlanShaders& shaders) {
+    const VkDeviceSize alignment = backend_.properties().limits.minUniformBufferOffsetAlignment;
+    for (const Step& step : steps_) {
+        std::vector<VkDeviceSize>& offsets = uniform_offsets_.emplace_back();
+        for (const Step::UniformBlock& block : step.uniform_blocks) {
+            offsets.push_back(uniform_bytes_per_slot_);
+            const VkDeviceSize bytes = shaders.passes[block.pass].shader->uniform_blocks[block.block].bytes;
+            uniform_bytes_per_slot_ += (bytes + alignment - 1) / alignment * alignment;
+        }
+    }
+    if (uniform_bytes_per_slot_ == 0) return;
+    // Only the host writes it, and submitting makes that visible, so the graph need not know of this buffer.
+    uniforms_ =
+        backend_.create_buffer("chain uniforms", {uniform_bytes_per_slot_ * backend_.options().frames_in_flight},
+                               {.usage = VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, .host = vulkan::HostAccess::upload});
+}
+
+void StepRecorder::write_set(std::size_t index, VkDescriptorSet set, const FrameState& frame,
+                             vulkan::PassContext& context) {
+    const Step& step = steps_[index];
+    writes_.clear();
+    image_infos_.clear();
+    buffer_infos_.clear();
+    // The writes point into these, so they must not move.
+    image_infos_.reserve(step.reads.size() + step.targets.size());
+    buffer_infos_.reserve(step.uniform_blocks.size());
+    const auto write = [&](std::uint32_t binding, VkDescriptorType type) -> VkWriteDescriptorSet& {
+        return writes_.emplace_back(VkWriteDescriptorSet{
+            .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+            .dstSet = set,
+            .dstBinding = binding,
+            .descriptorCount = 1,
+            .descriptorType = type,
+        });
+    };
+
+    for (const Step::Read& read : step.reads) {
+        write(read.binding, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER).pImageInfo = &image_infos_.emplace_back(
+            context.get(frame.images[index_of(read.image)]).as_sampled(sampler_for(read).get()));
+    }
+    for (const Step::Target& target : step.targets) {
+        if (step.stage != Stage::compute) continue;
+        write(target.binding, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE).pImageInfo =
+            &image_infos_.emplace_back(as_target(context.get(frame.targets[target.pass])));
+    }
+    for (std::size_t number = 0; number < step.uniform_blocks.size(); ++number) {
+        const Step::UniformBlock& block = step.uniform_blocks[number];
+        const BlockValues& values = frame.passes[block.pass].uniform_blocks[block.block];
+        const VkDeviceSize offset = backend_.frame().slot * uniform_bytes_per_slot_ + uniform_offsets_[index][number];
+        values.write(frame.values, uniforms_.bytes().subspan(offset));
+        write(block.binding, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER).pBufferInfo =
+            &buffer_infos_.emplace_back(VkDescriptorBufferInfo{uniforms_.handle(), offset, values.size()});
+    }
+    context.functions().vkUpdateDescriptorSets(backend_.handles().device, writes_.size(), writes_.data(), 0, nullptr);
+}
+
+void StepRecorder::record(std::size_t index, const FrameState& frame, vulkan::PassContext& context) {
+    const Step& step = steps_[index];
+    const Pipeline& pipeline = *pipelines_[index];
+    const vulkan::Functions& vk = context.functions();
+    VkCommandBuffer commands = context.commands();
+    const auto bind_point =
+        step.stage == Stage::compute ? VK_PIPELINE_BIND_POINT_COMPUTE : VK_PIPELINE_BIND_POINT_GRAPHICS;
+
+    VkDescriptorSet set = sets_[backend_.frame().slot * steps_.size() + index];
+    write_set(index, set, frame, context);
+    vk.vkCmdBindPipeline(commands, bind_point, pipeline.pipeline.get());
+    vk.vkCmdBindDescriptorSets(commands, bind_point, pipeline.layout.get(), 0, 1, &set, 0, nullptr);
+    if (step.push_bytes > 0) {
+        push_bytes_.resize(step.push_bytes);
+        for (const Step::PushBlock& block : step.push_blocks) {
+            frame.passes[block.pass].push_constants->write(frame.values, std::span(push_bytes_).subspan(block.offset));
+        }
+        vk.vkCmdPushConstants(commands, pipeline.layout.get(), shader_stage(step.stage), 0, step.push_bytes,
+                              push_bytes_.data());
+    }
+    if (step.stage == Stage::compute) {
+        vk.vkCmdDispatch(commands, step.groups.width, step.groups.height, 1);
+    } else {
+        vk.vkCmdDraw(commands, 3, 1, 0, 0);
+    }
+}
+
+}  // namespace frameloom::post

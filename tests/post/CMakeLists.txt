@@ -1,0 +1,1 @@
+frameloom_add_tests(post LIBRARIES test_support frameloom::effects)
