@@ -12,7 +12,7 @@ namespace frameloom::test {
 
 // Whether `work` throws an error of this code whose message has every one of `words`.
 inline testing::AssertionResult is_refused(const std::function<void()>& work, ErrorCode code,
-                                           std::initializer_list<std::string_view> words) {
+                                           std::initializer_list<std::string_view> words = {}) {
     try {
         work();
     } catch (const Error& error) {

@@ -1,0 +1,142 @@
+#include <cstdlib>
+#include <map>
+#include <random>
+
+#include <malloc.h>
+
+#include "chain/refusal.hpp"
+#include "post/stack_fixture.hpp"
+
+namespace frameloom::test {
+namespace {
+
+class CountingAllocator : public vulkan::Allocator {
+public:
+    void attach(const vulkan::Backend& backend) { vk_ = backend.functions(); }
+
+    vulkan::Allocation allocate(const vulkan::MemoryRequest& request) override {
+        const VkMemoryAllocateInfo info{
+            .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+            .allocationSize = request.size,
+            .memoryTypeIndex = request.memory_type,
+        };
+        VkDeviceMemory memory = VK_NULL_HANDLE;
+        void* mapped = nullptr;
+        vulkan::check(vk_.vkAllocateMemory(device_, &info, nullptr, &memory), "allocate");
+        if (request.mapped) vulkan::check(vk_.vkMapMemory(device_, memory, 0, VK_WHOLE_SIZE, 0, &mapped), "map");
+        sizes_[memory] = request.size;
+        return {.memory = memory, .mapped = static_cast<std::byte*>(mapped)};
+    }
+
+    void release(const vulkan::Allocation& allocation) noexcept override {
+        sizes_.erase(allocation.memory);
+        vk_.vkFreeMemory(device_, allocation.memory, nullptr);
+    }
+
+    [[nodiscard]] std::uint64_t bytes() const {
+        std::uint64_t sum = 0;
+        for (const auto& [memory, size] : sizes_) sum += size;
+        return sum;
+    }
+
+private:
+    vulkan::Functions vk_;
+    VkDevice device_ = shared_device().handles().device;
+    std::map<VkDeviceMemory, std::uint64_t> sizes_;
+};
+
+// Random resizes and edits on a counter followed by digits, with a model of what each frame must give.
+class Soak {
+public:
+    explicit Soak(Rig& rig) : rig_(rig) {}
+
+    void random_frame() {
+        switch (random_() % 16) {
+            case 0: size_ = {1 + below(60), 1 + below(60)}; break;
+            case 1: toggle_inserted(); break;
+            case 2: rig_.stack.set_enabled("p1", enabled_ = !enabled_); break;
+            case 3: rig_.stack.set("counter.step", step_ = static_cast<float>(below(3))); break;
+            case 4: rig_.stack.reset_state(); count_ = 0; break;
+            case 5: EXPECT_TRUE(is_refused([&] { rig_.stack.remove("none"); }, ErrorCode::invalid_argument)); break;
+            default: break;
+        }
+        frame();
+    }
+
+    // The same chain and size every time, for long enough that all else has been recycled.
+    void settle() {
+        size_ = {64, 64};
+        if (!inserted_) toggle_inserted();
+        rig_.stack.set_enabled("p1", enabled_ = true);
+        for (int repeat = 0; repeat < 20; ++repeat) frame();
+        while (!expected_.empty()) receive();
+    }
+
+private:
+    std::uint32_t below(std::uint32_t limit) { return random_() % limit; }
+
+    void toggle_inserted() {
+        if (inserted_) {
+            rig_.stack.remove("p2");
+        } else {
+            rig_.stack.insert_after("p1", digit(2));
+        }
+        inserted_ = !inserted_;
+    }
+
+    void frame() {
+        if (rig_.runner.full()) receive();
+        rig_.runner.submit({.input = {size_, Format::rgba8}});
+        float value = (count_ += step_);
+        if (enabled_) value = value * 10 + 1;
+        if (inserted_) value = value * 10 + 2;
+        expected_.push_back(value);
+    }
+
+    void receive() {
+        ASSERT_EQ(Picture(rig_.runner.receive().output).texels.back()[0], expected_.front());
+        expected_.erase(expected_.begin());
+    }
+
+    Rig& rig_;
+    std::mt19937 random_{7};
+    Extent size_{64, 64};
+    bool inserted_ = false;
+    bool enabled_ = true;
+    float step_ = 1;
+    float count_ = 0;
+    std::vector<float> expected_;
+};
+
+// FRAMELOOM_SOAK_FRAMES sets the length.
+TEST_F(GpuTest, RandomResizesAndEditsGiveTheRightFramesAndGrowNoMemory) {
+    const char* const asked = std::getenv("FRAMELOOM_SOAK_FRAMES");
+    const int frames = asked != nullptr ? std::stoi(asked) : 600;
+    PassSpec spread = glsl_pass("spread", "color = texelFetch(sourceTex, ivec2(0), 0);");
+    spread.size = Size::of_input();
+
+    CountingAllocator allocator;
+    {
+        Rig rig(fixed_recipe({counter(), spread, digit(1)}), {.stage = Stage::compute, .fuse = false},
+                {.frames_in_flight = 3, .allocator = &allocator});
+        allocator.attach(rig.backend);
+        Soak soak(rig);
+        const auto host_and_device_bytes_after = [&](int count) {
+            for (int frame = 0; frame < count && !HasFailure(); ++frame) soak.random_frame();
+            soak.settle();
+            return std::pair(mallinfo2().uordblks, allocator.bytes());
+        };
+        soak.settle();
+        const auto [host_before, device_before] = host_and_device_bytes_after(frames / 3);
+        const auto [host_after, device_after] = host_and_device_bytes_after(frames - frames / 3);
+        RecordProperty("host_bytes", std::to_string(host_before) + " to " + std::to_string(host_after));
+        RecordProperty("device_bytes", std::to_string(device_before) + " to " + std::to_string(device_after));
+        EXPECT_LE(device_after, device_before);
+        // The driver's and the layer's heaps are counted too, and their tables take a while to reach their size.
+        EXPECT_LE(host_after, host_before + (1U << 20));
+    }
+    EXPECT_EQ(allocator.bytes(), 0);
+}
+
+}  // namespace
+}  // namespace frameloom::test
