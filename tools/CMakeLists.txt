@@ -2,6 +2,10 @@
 if(NOT FRAMELOOM_GPU)
     return()
 endif()
+
+# PKG_CONFIG_PATH would also hand every other module that prefix's shaderc and SPIRV-Tools.
+set(FRAMELOOM_PLACEBO_PREFIX "$ENV{FRAMELOOM_PLACEBO_PREFIX}" CACHE PATH "Where libplacebo 7 is, if not with the system's libraries")
+list(PREPEND CMAKE_PREFIX_PATH ${FRAMELOOM_PLACEBO_PREFIX})
 pkg_check_modules(placebo QUIET IMPORTED_TARGET GLOBAL libplacebo>=7)
 if(NOT placebo_FOUND)
     return()
@@ -14,10 +18,8 @@ target_link_libraries(frameloom_placebo PUBLIC frameloom::chain PRIVATE PkgConfi
 # Or libplacebo would compile its shaders with the shaderc that is linked into the program.
 target_link_options(frameloom_placebo INTERFACE LINKER:--exclude-libs,ALL)
 
-if(TARGET frameloom::post)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
-find_package(Vulkan REQUIRED)
+# The loader is linked by its bare name, since the prefix may have one that hides the system's.
 frameloom_add_program(mpv_conformance SOURCES conformance.cpp comparison.cpp source_picture.cpp
-    LIBRARIES frameloom_placebo frameloom::effects frameloom::loaders frameloom::post CLI11::CLI11 fmt::fmt Vulkan::Vulkan)
-endif()
+    LIBRARIES frameloom_placebo frameloom::effects frameloom::loaders frameloom::post CLI11::CLI11 fmt::fmt vulkan)

@@ -1,5 +1,3 @@
 if(TARGET frameloom::post)
     frameloom_add_tests(mpv LIBRARIES frameloom::loaders test_support)
-else()
-    frameloom_add_program(mpv_tests SOURCES syntax_test.cpp plan_test.cpp LIBRARIES frameloom::loaders GTest::gtest_main)
 endif()
