@@ -37,8 +37,7 @@ struct PostStack::State {
     [[nodiscard]] post::Inheritance inheritance() const { return chain ? chain->inheritance() : post::Inheritance{}; }
 
     // Nothing changes until the new chain and its targets are all there.
-    void rebuild(post::Wishes changed, post::Feed feed, const post::Inheritance& earlier) {
-        Plan plan = changed.plan(feed.chain_inputs());
+    void rebuild(post::Wishes changed, Plan plan, post::Feed feed, const post::Inheritance& earlier) {
         auto built = std::make_shared<post::BuiltChain>(backend, std::move(plan), std::move(feed), build_options,
                                                         earlier, cache);
         pairs = pairs_for(built->plan(), changed.edits());
@@ -48,11 +47,24 @@ struct PostStack::State {
     }
 
     void change(post::Wishes changed, const post::Inheritance& earlier) {
-        if (chain) {
-            rebuild(std::move(changed), chain->feed(), earlier);
-        } else {
+        if (!chain) {
             wishes = std::move(changed);
+            return;
         }
+        post::Feed feed = chain->feed();
+        Plan plan = changed.plan(feed.chain_inputs());
+        // The taps were the last frame's, and must not keep their passes from going.
+        std::erase_if(feed.taps, [&](const std::string& tap) { return plan.find(tap) == nullptr; });
+        rebuild(std::move(changed), std::move(plan), std::move(feed), earlier);
+    }
+
+    void change_setting(std::string_view name, std::optional<Value> value) {
+        post::Wishes changed = wishes;
+        const bool is_structural = changed.set(name, std::move(value));
+        if (is_structural || !chain) return change(std::move(changed), inheritance());
+        chain->update_settings(changed.recipe(), changed.settings());
+        changed.confirm();
+        wishes = std::move(changed);
     }
 
     template <class Edit>
@@ -119,7 +131,10 @@ Handle<vulkan::Image> PostStack::add_to(vulkan::Graph& graph, const PostInputs& 
                     "a post stack was added twice in one frame; begin a frame first, or use a stack for each view");
     }
     if (!state.chain || !state.chain->feed().matches(graph, inputs)) {
-        state.rebuild(state.wishes, post::Feed(graph, inputs), state.inheritance());
+        post::Feed feed(graph, inputs);
+        post::Wishes wishes = state.wishes;
+        Plan plan = wishes.plan(feed.chain_inputs());
+        state.rebuild(std::move(wishes), std::move(plan), std::move(feed), state.inheritance());
     }
     const post::FrameValues values = state.begin_frame(inputs.frame);
     state.last_backend_frame = backend_frame;
@@ -127,15 +142,11 @@ Handle<vulkan::Image> PostStack::add_to(vulkan::Graph& graph, const PostInputs& 
 }
 
 void PostStack::set(std::string_view name, Value value) {
-    post::Wishes changed = state_->wishes;
-    const bool is_structural = changed.set(name, std::move(value));
-    if (is_structural || !state_->chain) {
-        state_->change(std::move(changed), state_->inheritance());
-        return;
-    }
-    state_->chain->update_settings(changed.recipe(), changed.settings());
-    changed.confirm();
-    state_->wishes = std::move(changed);
+    state_->change_setting(name, std::move(value));
+}
+
+void PostStack::unset(std::string_view name) {
+    state_->change_setting(name, std::nullopt);
 }
 
 void PostStack::set_recipe(Recipe recipe) {

@@ -22,15 +22,17 @@ Wishes::Wishes(Recipe recipe, Values settings)
     for (const auto& [name, value] : settings_) unconfirmed_.insert(name);
 }
 
-bool Wishes::set(std::string_view name, Value value) {
+bool Wishes::set(std::string_view name, std::optional<Value> value) {
     const Parameter* parameter = find_parameter(*recipe_, name);
     // The latest setting wins, however an earlier one spelled the parameter's name.
     std::erase_if(settings_, [&](const auto& setting) {
-        return parameter != nullptr && find_parameter(*recipe_, setting.first) == parameter;
+        return setting.first == name || (parameter != nullptr && find_parameter(*recipe_, setting.first) == parameter);
     });
     set_aside_.erase(std::string(name));
-    settings_.insert_or_assign(std::string(name), std::move(value));
-    unconfirmed_.emplace(name);
+    if (value) {
+        settings_.emplace(name, std::move(*value));
+        unconfirmed_.emplace(name);
+    }
     return parameter != nullptr && parameter->structural;
 }
 

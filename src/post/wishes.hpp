@@ -15,8 +15,8 @@ class Wishes {
 public:
     Wishes(Recipe recipe, Values settings);
 
-    // Returns whether the setting is structural.
-    bool set(std::string_view name, Value value);
+    // With no value, takes the setting back. Returns whether it is structural.
+    bool set(std::string_view name, std::optional<Value> value);
     void set_recipe(Recipe recipe);
     [[nodiscard]] Edits& edits() { return edits_; }
     [[nodiscard]] const Edits& edits() const { return edits_; }

@@ -14,6 +14,7 @@ TEST_F(LiveStack, PassesAreInsertedReplacedAndRemovedByName) {
     EXPECT_EQ(next_value(rig), 1432);
     rig.stack.replace("p2", digit(5));
     EXPECT_EQ(next_value(rig), 1435);
+    rig.runner.run({.input = blank, .taps = {"p1"}});
     rig.stack.remove("p1");
     rig.stack.remove("p3");
     EXPECT_EQ(next_value(rig), 45);
@@ -77,6 +78,11 @@ TEST_F(LiveStack, ALiveValueRebuildsNothingAndAStructuralOneReplans) {
     rig.stack.set("digits", 2);
     EXPECT_EQ(next_value(rig), 712);
     EXPECT_EQ(makes, 2);
+
+    rig.stack.unset("counted.step");
+    EXPECT_EQ(next_value(rig), 812);
+    rig.stack.unset("digits");
+    EXPECT_EQ(next_value(rig), 91);
 }
 
 TEST_F(LiveStack, AnEditWaitsForAPassThatAParameterTookAway) {

@@ -86,6 +86,8 @@ public:
 
     /// Sets a parameter or a push value, named as for `--set`. A live one rebuilds nothing; a structural one replans.
     void set(std::string_view name, Value value);
+    /// Takes a setting back, so that the recipe's own value holds again. It is no error if there is none.
+    void unset(std::string_view name);
 
     /// Swaps in another recipe, such as the same file after an edit. Settings that still apply are kept, edits are not.
     void set_recipe(Recipe recipe);
