@@ -3,19 +3,33 @@ project(frameloom VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "A frame graph with a Vulkan backend, and declarative chains of shader passes")
 
 include(CMakeDependentOption)
-option(FRAMELOOM_GPU "Build the modules that need Vulkan and shaderc" ON)
-cmake_dependent_option(FRAMELOOM_PROGRAM "Build the frameloom program (needs FFmpeg)" ${PROJECT_IS_TOP_LEVEL} FRAMELOOM_GPU OFF)
-cmake_dependent_option(FRAMELOOM_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL} FRAMELOOM_GPU OFF)
-option(FRAMELOOM_WINDOW "Build the viewer and the examples' window (needs GLFW and Dear ImGui)" ${PROJECT_IS_TOP_LEVEL})
-option(FRAMELOOM_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
-option(FRAMELOOM_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
-option(FRAMELOOM_FUZZERS "Build the libFuzzer targets (needs Clang)" OFF)
+option(FRAMELOOM_GPU "Build the modules that need Vulkan" ON)
+option(FRAMELOOM_CHAINS "Build the modules for chains of shader passes" ON)
+
+# Everything else needs all modules, and is left out by default where Frameloom is part of another project.
+macro(frameloom_extra option description default)
+    cmake_dependent_option(${option} ${description} ${default} "FRAMELOOM_GPU;FRAMELOOM_CHAINS" OFF)
+endmacro()
+frameloom_extra(FRAMELOOM_PROGRAM "Build the frameloom program, which needs FFmpeg" ${PROJECT_IS_TOP_LEVEL})
+frameloom_extra(FRAMELOOM_WINDOW "Build the viewer and the example's window: GLFW, Dear ImGui" ${PROJECT_IS_TOP_LEVEL})
+frameloom_extra(FRAMELOOM_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
+frameloom_extra(FRAMELOOM_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+frameloom_extra(FRAMELOOM_BENCHMARKS "Build the benchmarks and the tools" ${PROJECT_IS_TOP_LEVEL})
+frameloom_extra(FRAMELOOM_FUZZERS "Build the libFuzzer targets, which need Clang" OFF)
+option(FRAMELOOM_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 
 include(cmake/targets.cmake)
 
-set(frameloom_modules core graph chain effects loaders inspect)
+# Each module comes after those that it needs.
+set(frameloom_modules core graph)
 if(FRAMELOOM_GPU)
-    list(APPEND frameloom_modules shader vulkan post)
+    list(APPEND frameloom_modules vulkan)
+endif()
+if(FRAMELOOM_CHAINS)
+    list(APPEND frameloom_modules chain effects loaders inspect)
+endif()
+if(FRAMELOOM_GPU AND FRAMELOOM_CHAINS)
+    list(APPEND frameloom_modules shader post)
 endif()
 list(TRANSFORM frameloom_modules PREPEND src/ OUTPUT_VARIABLE folders)
 

@@ -1,4 +1,1 @@
-frameloom_add_folders(graph planning)
-if(FRAMELOOM_GPU)
-    frameloom_add_folders(chains)
-endif()
+frameloom_add_folders(graph planning chains)

@@ -1,0 +1,34 @@
+# A relocatable prefix: the program, and a CMake package with a component for each module.
+
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/frameloom)
+foreach(module IN LISTS frameloom_modules)
+    install(TARGETS frameloom_${module} EXPORT ${module} COMPONENT development
+            INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+    install(EXPORT ${module} NAMESPACE frameloom:: FILE ${module}Targets.cmake DESTINATION ${package_folder}
+            COMPONENT development)
+    get_target_property(needs frameloom_${module} LINK_LIBRARIES)
+    list(FILTER needs INCLUDE REGEX "^frameloom::")
+    string(REPLACE "frameloom::" "" needs "${needs}")
+    string(APPEND frameloom_needs "    set(${module}_needs ${needs})\n")
+    if(EXISTS ${PROJECT_SOURCE_DIR}/include/frameloom/${module})
+        install(DIRECTORY include/frameloom/${module} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/frameloom
+                COMPONENT development)
+    endif()
+endforeach()
+
+configure_file(cmake/frameloomConfig.cmake.in frameloomConfig.cmake @ONLY)
+write_basic_package_version_file(frameloomConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/frameloomConfig.cmake ${PROJECT_BINARY_DIR}/frameloomConfigVersion.cmake
+        DESTINATION ${package_folder} COMPONENT development)
+install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/libframeloom-dev RENAME copyright COMPONENT development)
+
+if(FRAMELOOM_PROGRAM)
+    install(TARGETS frameloom COMPONENT program)
+    install(FILES apps/frameloom/completion/frameloom.bash RENAME frameloom
+            DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions COMPONENT program)
+    install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT program)
+    install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT program)
+endif()

@@ -1,0 +1,23 @@
+# Two Debian packages: frameloom (the program) and libframeloom-dev (the libraries).
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The Frameloom authors")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+
+set(CPACK_DEBIAN_PROGRAM_PACKAGE_NAME frameloom)
+set(CPACK_DEBIAN_PROGRAM_PACKAGE_SECTION graphics)
+set(CPACK_DEBIAN_PROGRAM_DESCRIPTION "The frameloom program runs chains of shader passes on pictures and video.")
+set(CPACK_DEBIAN_PROGRAM_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PROGRAM_PACKAGE_RECOMMENDS "mesa-vulkan-drivers | vulkan-icd")
+set(CPACK_DEBIAN_PROGRAM_PACKAGE_SUGGESTS vulkan-validationlayers)
+
+set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_NAME libframeloom-dev)
+set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_SECTION libdevel)
+set(CPACK_DEBIAN_DEVELOPMENT_DESCRIPTION "Headers, static libraries and a CMake package.")
+string(JOIN ", " CPACK_DEBIAN_DEVELOPMENT_PACKAGE_DEPENDS
+       glslang-dev libfmt-dev libshaderc-dev libtomlplusplus-dev libvulkan-dev libxxhash-dev nlohmann-json3-dev
+       pkg-config spirv-tools)
+
+include(CPack)
