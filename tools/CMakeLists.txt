@@ -21,5 +21,5 @@ target_link_options(frameloom_placebo INTERFACE LINKER:--exclude-libs,ALL)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 # The loader is linked by its bare name, since the prefix may have one that hides the system's.
-frameloom_add_program(mpv_conformance SOURCES conformance.cpp comparison.cpp source_picture.cpp
+frameloom_add_program(mpv_conformance SOURCES conformance.cpp comparison.cpp pictures.cpp
     LIBRARIES frameloom_placebo frameloom::effects frameloom::loaders frameloom::post CLI11::CLI11 fmt::fmt vulkan)

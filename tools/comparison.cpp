@@ -52,12 +52,11 @@ Comparer::Comparer(const vulkan::DeviceOptions& device, SourcePicture source)
 
 Comparison Comparer::compare(const Trial& trial) {
     Comparison result;
-    Pixels fragment;
     Pixels compute;
     try {
         const Recipe recipe = load_mpv_shaders(files_of(trial, true));
         result = choose_size(recipe, trial.output_size);
-        fragment = run_ours(recipe, result.output_size, Stage::fragment);
+        result.ours = run_ours(recipe, result.output_size, Stage::fragment);
         compute = run_ours(recipe, result.output_size, Stage::compute);
     } catch (const Error& error) {
         result.refusal = error.what();
@@ -65,9 +64,10 @@ Comparison Comparer::compare(const Trial& trial) {
     }
     try {
         const auto [reference, without_shader] = run_reference(trial, result.output_size);
-        result.fragment_psnr = clamped_psnr(fragment, reference);
+        result.fragment_psnr = clamped_psnr(result.ours, reference);
         result.compute_psnr = clamped_psnr(compute, reference);
         result.psnr_without_shader = clamped_psnr(without_shader, reference);
+        result.reference = reference;
     } catch (const Error& error) {
         result.reference_failure = error.what();
     }

@@ -7,8 +7,8 @@
 
 #include "frameloom/post/post_stack.hpp"
 
+#include "pictures.hpp"
 #include "placebo.hpp"
-#include "source_picture.hpp"
 
 namespace frameloom::tools {
 
@@ -28,6 +28,8 @@ struct Comparison {
     double fragment_psnr = 0;
     double compute_psnr = 0;
     double psnr_without_shader = 0;
+    Pixels ours;  // From the fragment stage.
+    Pixels reference;
     std::string refusal;            // Frameloom's error, if any.
     std::string reference_failure;  // libplacebo's.
 };

@@ -15,6 +15,7 @@ namespace {
 struct Arguments {
     std::vector<std::filesystem::path> paths;
     std::filesystem::path picture;
+    std::filesystem::path keep;
     bool is_video = false;
     double least_psnr = 50;
     Trial trial;
@@ -33,6 +34,8 @@ void add_options(CLI::App& app, Arguments& arguments) {
     app.add_option_function<std::pair<std::uint32_t, std::uint32_t>>("--output-size", set_size,
                                                                      "WxH; by default chosen for each shader")
         ->delimiter('x');
+    app.add_option("--keep", arguments.keep, "A folder for both pictures of each shader")
+        ->check(CLI::ExistingDirectory);
     app.add_option("--psnr", arguments.least_psnr, "The least that is a match, in dB")->capture_default_str();
     app.add_option("--device", arguments.device.device, "Its index or a part of its name");
     app.add_flag("--validate", arguments.device.validate, "Run Frameloom under the validation layer");
@@ -86,6 +89,9 @@ bool compare_all(Arguments arguments) {
         ++counts[verdict];
         fmt::print("{:12} {}: {}\n", verdict, shader.string(), describe(result));
         std::fflush(stdout);
+        if (arguments.keep.empty() || result.reference.bytes.empty()) continue;
+        write_png(arguments.keep / shader.stem() += ".frameloom.png", result.ours);
+        write_png(arguments.keep / shader.stem() += ".libplacebo.png", result.reference);
     }
     fmt::print(stderr, "{} shaders on {}", shaders.size(), comparer.device_name());
     for (const auto& [verdict, count] : counts) fmt::print(stderr, ", {} {}", count, verdict);

@@ -98,6 +98,15 @@ struct Placebo::State {
         throw Error(ErrorCode::unsupported, concat("libplacebo cannot ", step, ": ", std::exchange(first_error, {})));
     }
 
+    // mpv does this, and not libplacebo itself.
+    void fill_parameter(std::string_view name, float value) {
+        for (const pl_hook* hook : hooks) {
+            for (const pl_hook_par& parameter : std::span(hook->parameters, hook->num_parameters)) {
+                if (parameter.name == name && parameter.type == PL_VAR_FLOAT) parameter.data->f = value;
+            }
+        }
+    }
+
     // `usage` lacks its size and format.
     void create(pl_tex& texture, Extent extent, Format format, pl_tex_params usage) {
         std::string name(to_string(format));
@@ -179,6 +188,8 @@ void Placebo::upload(PixelView luma, PixelView chroma, const PlaneEncoding& enco
     source.planes[1] = plane_of(state_->upload(1, chroma), 1, 2);
     source.planes[1].shift_x = static_cast<float>(encoding.chroma_offset[0]);
     source.planes[1].shift_y = static_cast<float>(encoding.chroma_offset[1]);
+    state_->fill_parameter("chroma_offset_x", source.planes[1].shift_x);
+    state_->fill_parameter("chroma_offset_y", source.planes[1].shift_y);
     source.repr.sys = PL_COLOR_SYSTEM_BT_709;
     source.repr.levels = encoding.full_range ? PL_COLOR_LEVELS_FULL : PL_COLOR_LEVELS_LIMITED;
     source.repr.bits.sample_depth = source.repr.bits.color_depth = static_cast<int>(encoding.bits);

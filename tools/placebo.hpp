@@ -32,7 +32,7 @@ public:
     // Whether they hook or bind a plane that RGB input lacks.
     [[nodiscard]] bool wants_planes() const;
 
-    // Set the picture that `render` draws. Alpha is ignored.
+    // Set the picture that `render` draws, after `load`. Alpha is ignored.
     void upload(PixelView rgb);
     void upload(PixelView luma, PixelView chroma, const PlaneEncoding& encoding);
 

@@ -1,10 +1,12 @@
-#include "source_picture.hpp"
+#include "pictures.hpp"
 
 #define STB_IMAGE_IMPLEMENTATION
 #define STBI_ONLY_PNM
 #define STBI_ONLY_PNG
 #define STBI_ONLY_JPEG
+#define STB_IMAGE_WRITE_IMPLEMENTATION
 #include <stb/stb_image.h>
+#include <stb/stb_image_write.h>
 
 #include "frameloom/core/error.hpp"
 
@@ -52,6 +54,17 @@ SourcePicture read_source_picture(const std::filesystem::path& file, bool is_vid
     source.luma = encode_texels(luma, extent, is_video ? Format::r8 : Format::r16f);
     source.chroma = encode_texels(chroma, chroma_extent, is_video ? Format::rg8 : Format::rg16f);
     return source;
+}
+
+void write_png(const std::filesystem::path& file, PixelView picture) {
+    std::vector<Texel> texels = decode_texels(picture);
+    for (Texel& texel : texels) texel[3] = 1;
+    const Pixels bytes = encode_texels(texels, picture.extent, Format::rgba8);
+    const auto [width, height] = picture.extent;
+    if (stbi_write_png(file.c_str(), static_cast<int>(width), static_cast<int>(height), 4, bytes.bytes.data(), 0) ==
+        0) {
+        throw Error(ErrorCode::io, concat("cannot write '", file.string(), "'"));
+    }
 }
 
 }  // namespace frameloom::tools

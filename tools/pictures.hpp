@@ -19,4 +19,7 @@ struct SourcePicture {
 // those that Frameloom derives from RGB: full size and full range.
 SourcePicture read_source_picture(const std::filesystem::path& file, bool is_video);
 
+// In 8 bits, without alpha.
+void write_png(const std::filesystem::path& file, PixelView picture);
+
 }  // namespace frameloom::tools
