@@ -1,0 +1,54 @@
+#include "chain_setup.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "frameloom/effects/convert.hpp"
+#include "frameloom/loaders/load.hpp"
+
+#include "media/color.hpp"
+#include "media/image_file.hpp"
+#include "messages.hpp"
+
+namespace frameloom::app {
+
+LoadedChain load_chain(const ChainOptions& options) {
+    const LoadOptions loading{.read_image = [](const std::filesystem::path& file) { return read_image(file).pixels; }};
+    LoadedChain chain{effects::from_planes(load_chains(options.chains, loading))};
+    for (const auto& [name, text] : options.settings) chain.settings[name] = parse_setting(chain.recipe, name, text);
+    return chain;
+}
+
+void note_skipped_passes(const Plan& plan, const ChainOptions& options) {
+    if (plan.skipped.empty()) return;
+    const SkippedPass& first = plan.skipped.front();
+    const std::string passes = plan.skipped.size() == 1
+                                   ? fmt::format("the pass '{}'", first.name)
+                                   : fmt::format("{} passes, the first being '{}'", plan.skipped.size(), first.name);
+    const bool by_condition = std::ranges::any_of(
+        plan.skipped, [](const SkippedPass& pass) { return pass.reason.find("WHEN") != std::string::npos; });
+    const std::string advice = fmt::format("Most upscalers run only if --output-size is large enough; it is {}. ",
+                                           options.output_size ? to_string(*options.output_size) : "not set");
+    print_note(fmt::format("skipped {}: {}. {}'frameloom plan' lists each with its reason.", passes, first.reason,
+                           by_condition ? advice : ""));
+}
+
+std::vector<ColorMode> pass_colors(const Recipe& recipe, const Plan& plan) {
+    // The mode changes only at the conversions between chains, and the last chain's is that of the result.
+    std::vector<ColorMode> colors;
+    ColorMode color = recipe.input_color;
+    std::size_t last_chain = 0;
+    for (const PlannedPass& pass : plan.passes) {
+        const auto* program = std::get_if<FragmentProgram>(&pass.spec.program);
+        if (program != nullptr && program->code.file == "effects/convert/copy.frag") {
+            color = pass.spec.name.starts_with("to_linear") ? ColorMode::linear : ColorMode::stored;
+            last_chain = colors.size() + 1;
+        }
+        colors.push_back(color);
+    }
+    std::fill(colors.begin() + static_cast<std::ptrdiff_t>(last_chain), colors.end(), result_color(recipe));
+    return colors;
+}
+
+}  // namespace frameloom::app

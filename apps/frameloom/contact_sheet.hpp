@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "frameloom/chain/recipe.hpp"
+
+namespace frameloom::app {
+
+// Small pictures of passes in a grid, each over its name, size, format and range of values.
+class ContactSheet {
+public:
+    // Keeps only a thumbnail. Alpha is not shown, and a NaN or an infinity is magenta.
+    void add(const std::string& name, PixelView pixels, ColorMode color);
+
+    // Opaque `rgba8`, sRGB-encoded.
+    [[nodiscard]] Pixels draw() const;
+
+private:
+    struct Entry {
+        std::vector<std::string> label;
+        Extent extent;
+        std::vector<Texel> texels;
+    };
+
+    std::vector<Entry> entries_;
+};
+
+}  // namespace frameloom::app

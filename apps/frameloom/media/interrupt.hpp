@@ -1,0 +1,13 @@
+#pragma once
+
+namespace frameloom::app {
+
+// From now on Ctrl-C and SIGTERM only set `interrupted()`, and a closed pipe or a file size limit is a write error.
+void catch_signals();
+
+// Acts as Ctrl-C does. It ends any wait for a pipe to deliver.
+void interrupt();
+
+[[nodiscard]] bool interrupted();
+
+}  // namespace frameloom::app

@@ -1,0 +1,92 @@
+#include "media/staging.hpp"
+
+#include <cerrno>
+#include <cstdlib>
+#include <fstream>
+#include <system_error>
+#include <vector>
+
+#include "frameloom/core/error.hpp"
+
+#include "core/text.hpp"
+
+namespace frameloom::app {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void fail_to_write(const fs::path& target, int reason) {
+    throw Error(ErrorCode::io,
+                concat("cannot write '", target.string(), "': ", std::generic_category().message(reason)));
+}
+
+// Listed first, since a folder that changes may be listed with gaps.
+std::vector<fs::path> files_in(const fs::path& folder) {
+    return {fs::directory_iterator(folder), fs::directory_iterator()};
+}
+
+fs::path unused_name(const fs::path& folder, const std::string& stem, const std::string& extension) {
+    fs::path name = folder / (stem + extension);
+    for (int number = 2; fs::exists(fs::symlink_status(name)); ++number) {
+        name = folder / concat(stem, "-", number, extension);
+    }
+    return name;
+}
+
+}  // namespace
+
+Staging::Staging(const fs::path& target) : destination_(target.parent_path()) {
+    std::error_code unknown;
+    if (fs::is_directory(target, unknown)) fail_to_write(target, EISDIR);
+    if (fs::is_other(target, unknown)) return;
+    std::string name = (destination_ / ".frameloom-XXXXXX").string();
+    if (mkdtemp(name.data()) == nullptr) fail_to_write(target, errno);
+    folder_ = name;
+}
+
+Staging::~Staging() {
+    std::error_code ignored;
+    if (!folder_.empty()) fs::remove_all(folder_, ignored);
+}
+
+fs::path Staging::place_for(const fs::path& target) const {
+    std::error_code unknown;
+    const fs::file_status status = fs::status(target, unknown);
+    if (fs::is_directory(status)) fail_to_write(target, EISDIR);
+    return folder_.empty() || fs::is_other(status) ? target : folder_ / target.filename();
+}
+
+void Staging::write(const fs::path& target, std::string_view bytes) const {
+    std::ofstream file(place_for(target), std::ios::binary);
+    file << bytes;
+    file.close();
+    if (!file) fail_to_write(target, errno);
+}
+
+void Staging::commit() const {
+    if (folder_.empty()) return;
+    for (const fs::path& file : files_in(folder_)) {
+        const fs::path target = destination_ / file.filename();
+        std::error_code error;
+        if (fs::exists(target)) fs::permissions(file, fs::status(target).permissions(), error);
+        fs::rename(file, target, error);
+        if (error) fail_to_write(target, error.value());
+    }
+}
+
+fs::path Staging::keep_as_partial() const {
+    const std::vector<fs::path> files = folder_.empty() ? std::vector<fs::path>{} : files_in(folder_);
+    if (files.empty()) return {};
+    const fs::path& first = files.front();
+    if (files.size() == 1) {
+        fs::path name = unused_name(destination_, first.stem().string() + ".partial", first.extension().string());
+        fs::rename(first, name);
+        return name;
+    }
+    fs::path name = unused_name(destination_, "partial-frames", "");
+    fs::create_directory(name);
+    for (const fs::path& file : files) fs::rename(file, name / file.filename());
+    return name;
+}
+
+}  // namespace frameloom::app

@@ -1,0 +1,102 @@
+#include "app/program.hpp"
+
+namespace frameloom::test {
+namespace {
+
+class BadInput : public ProgramTest {
+protected:
+    BadInput() {
+        for (const char* name : {"out.png", "out0.png", "out.mkv"}) write(name, "earlier");
+    }
+
+    void expect_truncation_found(const std::string& name, const std::string& output) {
+        const std::string whole = read(name);
+        write(name, whole.substr(0, whole.size() * 2 / 3));
+        expect_refusal(concat("frameloom run linear.toml -i ", name, " -o ", output), {name, "truncated or damaged"});
+    }
+};
+
+TEST_F(BadInput, WrongUsageExitsWithTwo) {
+    const std::string run = "frameloom run linear.toml -o out.png ";
+    expect_refusal("frameloom", {"run", "plan"}, 2);
+    expect_refusal("frameloom rnu", {"did you mean 'run'"}, 2);
+    expect_refusal("frameloom run linear.toml --size 2x2", {"--output"}, 2);
+    expect_refusal("frameloom plan linear.toml", {"--size"}, 2);
+    expect_refusal(run, {"-i", "--size"}, 2);
+    for (const std::string wrong : {"--frames 0", "--set x", "--stage pixel", "--bit-depth 12", "--output-size 0x4",
+                                    "--fps 0", "--start -1", "--bogus"}) {
+        expect_refusal(concat(run, "--size 2x2 ", wrong), {wrong.substr(0, wrong.find(' '))}, 2);
+    }
+}
+
+TEST_F(BadInput, AWrongSettingIsNamed) {
+    expect_refusal("frameloom run bloom --size 2x2 -o out.png --set treshold=1", {"treshold", "'threshold'"});
+    expect_refusal("frameloom run bloom --size 2x2 -o out.png --set levels=999", {"levels"});
+}
+
+TEST_F(BadInput, ATruncatedImageIsRefused) {
+    make_video(1, "in.png in.jpg in.tif in.exr", "128x96");
+    for (const char* name : {"in.png", "in.jpg", "in.tif", "in.exr"}) expect_truncation_found(name, "out.png");
+}
+
+TEST_F(BadInput, ATruncatedVideoIsRefusedAndNoEarlierFrameIsReplaced) {
+    make_video(30,
+               "-c:v ffv1 in.mkv -g 1 -movflags faststart in.mp4 late.mp4 -pix_fmt yuv420p in.y4m -c:v ffv1 in.avi");
+    expect_truncation_found("in.mkv", "out%d.png");
+    for (const char* name : {"in.mp4", "late.mp4", "in.y4m", "in.avi"}) expect_truncation_found(name, "out.mkv");
+}
+
+TEST_F(BadInput, WhatIsNoPictureIsRefused) {
+    write("empty.png", "");
+    write("list.txt", "ffconcat version 1.0\nfile in.mkv\n");
+    make_video(1, "in.mkv");
+    const std::string run = "frameloom run linear.toml -o out.png -i ";
+    expect_refusal(run + "missing.png", {"missing.png", "No such file"});
+    expect_refusal(run + "empty.png", {"empty.png", "not an image"});
+    expect_refusal(run + "list.txt", {"list.txt", "playlist"});
+    expect_refusal(run + "file:in.mkv", {"No such file"});
+    expect_refusal(run + "in.mkv --start 1", {"in.mkv", "--start"});
+}
+
+TEST_F(BadInput, AGapInASequenceIsNamed) {
+    make_video(4, "in%02d.png; rm in03.png");
+    expect_refusal("frameloom run linear.toml -i in%02d.png -o out.mkv", {"gap", "in03.png"});
+}
+
+TEST_F(BadInput, AVideoThatCannotBeEncodedSaysTheWayOut) {
+    const std::string run = "frameloom run linear.toml --size 33x24 -o ";
+    expect_refusal(run + "out.mkv", {"odd size 33x24", "--output-size 34x24"});
+    expect_refusal(run + "out.webm --codec libx264", {"libx264", ".webm"});
+    expect_refusal(run + "out.mkv --codec none", {"'none'"});
+    expect_refusal(run + "out.doc", {"out.doc", ".png"});
+}
+
+TEST_F(BadInput, WithNoDriverOnlyWhatNeedsOneFails) {
+    const std::string no_driver = "export VK_DRIVER_FILES=/none.json VK_ICD_FILENAMES=/none.json; frameloom ";
+    expect_refusal(no_driver + "run linear.toml --size 2x2 -o out.png", {"install"});
+    expect_refusal(no_driver + "devices", {"install"});
+    EXPECT_NE(output_of(no_driver + "check taa").find("ok"), std::string::npos);
+    EXPECT_NE(output_of(no_driver + "plan taa --size 8x8").find("@motion"), std::string::npos);
+    // The folder is tried before the GPU is.
+    expect_refusal(no_driver + "run linear.toml --size 2x2 -o none/out.png", {"none/out.png", "No such file"});
+}
+
+TEST_F(BadInput, AFullDiskIsReported) {
+    output_of("ln -s /dev/full full.png; ln -s /dev/full full.mkv");
+    const std::string run = "frameloom run linear.toml --size 64x64 --frames 9 -o ";
+    expect_refusal(run + "full.png", {"full.png", "No space"});
+    expect_refusal(run + "full.mkv", {"full.mkv", "No space"});
+    expect_refusal(run + "- > /dev/full", {"standard output", "No space"});
+    expect_refusal("frameloom effects > /dev/full", {"standard output", "No space"});
+    write("out.y4m", "earlier");
+    expect_refusal("ulimit -f 16; MESA_SHADER_CACHE_DISABLE=1 " + run + "out.y4m --no-cache --stage fragment",
+                   {"out.y4m", "too large"});
+}
+
+TEST_F(BadInput, AHugeSizeIsRefusedBeforeItIsAllocated) {
+    expect_refusal("frameloom run linear.toml --size 4000000000x4000000000 -o out.png", {"4000000000"});
+    expect_refusal("frameloom run linear.toml --size 2x2 --output-size 90000x90000 -o out.mkv", {"90000"});
+}
+
+}  // namespace
+}  // namespace frameloom::test
