@@ -15,19 +15,25 @@ void attach_uses(Frame& frame) {
     std::uint32_t begin = 0;
     for (PassInfo& pass : frame.passes) {
         const std::uint32_t end = frame.use_ends[index_of(pass.id)];
-        pass.uses = {frame.uses.data() + begin, end - begin};
+        pass.uses = {frame.uses.begin() + begin, end - begin};
         begin = end;
     }
+}
+
+bool survives(const Frame& frame, const PassInfo& pass) {
+    if (pass.has_side_effect) return true;
+    // Writes are mostly declared last.
+    for (auto use = pass.uses.rbegin(); use != pass.uses.rend(); ++use) {
+        if (use->is_write() && frame[use->produces].is_needed) return true;
+    }
+    return false;
 }
 
 // Every consumer is registered after its producer, so one walk backwards settles what is needed.
 void cull(Frame& frame, std::vector<PassId>& survivors) {
     survivors.clear();
-    const auto is_needed = [&frame](const Use& use) { return use.is_write() && frame[use.produces].is_needed; };
-    for (auto pass = frame.passes.rbegin(); pass != frame.passes.rend(); ++pass) {
-        bool survives = pass->has_side_effect;
-        for (const Use& use : pass->uses) survives = survives || is_needed(use);
-        if (!survives) continue;
+    for (PassInfo* pass = frame.passes.end(); pass != frame.passes.begin();) {
+        if (!survives(frame, *--pass)) continue;
         survivors.push_back(pass->id);
         for (const Use& use : pass->uses) {
             if (use.consumes != VersionId::none) frame[use.consumes].is_needed = true;
@@ -82,9 +88,9 @@ const CompiledGraph& GraphCore::compile(const CompileOptions& options) {
     state.memory.place(frame, state.lifetimes, state.precedence, options);
     state.scheduler.cover_takeovers(frame, state.lifetimes, state.precedence);
 
-    state.compiled = {.passes = frame.passes,
+    state.compiled = {.passes = {frame.passes.begin(), frame.passes.end()},
                       .order = timelines.order,
-                      .resources = frame.resources,
+                      .resources = {frame.resources.begin(), frame.resources.end()},
                       .heaps = state.memory.heaps(),
                       .executing_queues = timelines.executing_queues,
                       .final_signals = {timelines.final_signals.data(), timelines.queue_count},

@@ -13,11 +13,16 @@ using detail::GraphState;
 using detail::Phase;
 using detail::Version;
 
-std::string_view keep_name(detail::Arena& arena, std::string_view prefix, std::string_view name) {
-    const std::size_t size = prefix.size() + name.size();
-    char* const text = static_cast<char*>(arena.allocate(size + 1, 1));
-    *std::copy(name.begin(), name.end(), std::copy(prefix.begin(), prefix.end(), text)) = '\0';
-    return {text, size};
+inline std::string_view keep_name(detail::Arena& arena, std::string_view name) {
+    char* const text = static_cast<char*>(arena.allocate(name.size() + 1, 1));
+    *std::copy(name.begin(), name.end(), text) = '\0';
+    return {text, name.size()};
+}
+
+// The name of a pass that the graph adds by itself.
+std::string_view join_names(detail::Arena& arena, std::string_view prefix, std::string_view name) {
+    char* const text = static_cast<char*>(arena.allocate(prefix.size() + name.size(), 1));
+    return {text, std::copy(name.begin(), name.end(), std::copy(prefix.begin(), prefix.end(), text))};
 }
 
 [[noreturn]] void throw_stale(const Frame& frame, const Version& version) {
@@ -42,31 +47,28 @@ inline Version& current_version(GraphState& state, AnyHandle handle) {
     return version;
 }
 
-VersionId add_version(Frame& frame, const Version& version) {
-    frame.versions.push_back(version);
+inline VersionId add_version(Frame& frame, const Version& version) {
+    frame.versions.add(version);
     return static_cast<VersionId>(frame.versions.size() - 1);
 }
 
 VersionId add_resource(Frame& frame, std::string_view name, const detail::ResourceType& type, const void* descriptor,
                        PassId creator) {
     const auto id = static_cast<ResourceId>(frame.resources.size());
-    ResourceInfo& resource = frame.resources.emplace_back();
-    resource.name = keep_name(frame.arena, "", name);
+    ResourceInfo& resource = frame.resources.add({});
+    resource.name = keep_name(frame.arena, name);
     resource.id = id;
     resource.erased_descriptor = descriptor;
     resource.type = type.tag;
-    frame.details.push_back({.type = &type, .creator = creator});
+    frame.details.add({.type = &type, .creator = creator});
     if (type.pre_read != nullptr || type.pre_write != nullptr) frame.has_use_hooks = true;
     return add_version(frame, {.resource = id});
 }
 
-void add_use(Frame& frame, ResourceId resource, VersionId consumes, VersionId produces, const void* access) {
-    frame.uses.push_back({.pass = frame.passes.back().id,
-                          .resource = resource,
-                          .consumes = consumes,
-                          .produces = produces,
-                          .erased_access = access,
-                          .type = frame[resource].type});
+inline void add_use(Frame& frame, ResourceId resource, VersionId consumes, VersionId produces, const void* access) {
+    const PassId pass = frame.passes.back().id;
+    const void* type = frame[resource].type;
+    frame.uses.add({pass, resource, consumes, produces, access, type});
 }
 
 void do_nothing(void* /*closure*/, PassResources& /*context*/) {}
@@ -77,8 +79,8 @@ void GraphCore::begin_pass(std::string_view name) {
     state_->require(Phase::declaring, "add a pass");
     Frame& frame = state_->frame;
     const auto id = static_cast<PassId>(frame.passes.size());
-    const std::string_view kept_name = keep_name(frame.arena, "", name);
-    PassInfo& pass = frame.passes.emplace_back();
+    const std::string_view kept_name = keep_name(frame.arena, name);
+    PassInfo& pass = frame.passes.add({});
     pass.name = kept_name;
     pass.id = id;
     state_->phase = Phase::in_setup;
@@ -86,8 +88,8 @@ void GraphCore::begin_pass(std::string_view name) {
 
 void GraphCore::end_pass(detail::Callback callback) {
     Frame& frame = state_->frame;
-    frame.callbacks.push_back(callback);
-    frame.use_ends.push_back(static_cast<std::uint32_t>(frame.uses.size()));
+    frame.callbacks.add(callback);
+    frame.use_ends.add(static_cast<std::uint32_t>(frame.uses.size()));
     state_->phase = Phase::declaring;
 }
 
@@ -118,7 +120,7 @@ AnyHandle GraphCore::declare_import(std::string_view name, const detail::Resourc
                                     void* object, const ImportOptions& options) {
     state_->require_declaring("import a resource");
     Frame& frame = state_->frame;
-    if (options.owner) begin_pass(keep_name(frame.arena, "owner of ", name));
+    if (options.owner) begin_pass(join_names(frame.arena, "owner of ", name));
     const VersionId id = add_resource(frame, name, type, descriptor, PassId::none);
     frame[id].has_content = true;
     ResourceInfo& resource = frame.resources.back();
@@ -168,7 +170,7 @@ AnyHandle GraphCore::declare_final(AnyHandle handle, const void* access) {
     const Version version = frame[handle.version()];
     // An import that nobody wrote belongs to whoever read it.
     const PassId holder = version.producer != PassId::none ? version.producer : version.last_reader;
-    begin_pass(keep_name(frame.arena, "finalize ", name));
+    begin_pass(join_names(frame.arena, "finalize ", name));
     add_own_pass(PassKind::finalize, holder != PassId::none ? frame[holder].logical_queue : default_queue, [&] {
         if (!version.has_content) throw_unwritten(frame, version);
         open_pass().has_side_effect = true;

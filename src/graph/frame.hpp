@@ -6,6 +6,8 @@
 
 #include "frameloom/graph/detail/resource_type.hpp"
 
+#include "graph/table.hpp"
+
 namespace frameloom::detail {
 
 struct Version {
@@ -27,13 +29,13 @@ struct ResourceDetail {
 // What was declared in one frame. Compiling fills in the rest of `passes` and `resources`.
 struct Frame {
     Arena arena;
-    std::vector<PassInfo> passes;
-    std::vector<Callback> callbacks;      // by pass
-    std::vector<std::uint32_t> use_ends;  // by pass, into `uses`
-    std::vector<Use> uses;
-    std::vector<ResourceInfo> resources;
-    std::vector<ResourceDetail> details;  // by resource
-    std::vector<Version> versions;
+    Table<PassInfo> passes;
+    Table<Callback> callbacks;      // by pass
+    Table<std::uint32_t> use_ends;  // by pass, into `uses`
+    Table<Use> uses;
+    Table<ResourceInfo> resources;
+    Table<ResourceDetail> details;  // by resource
+    Table<Version> versions;
     std::vector<Callback> pre_execution;
     std::vector<Callback> post_execution;
     std::uint32_t alias_group_count = 0;

@@ -12,20 +12,21 @@ void Lifetimes::find(Frame& frame, const Timelines& timelines) {
 
     for (const PassId id : timelines.order) {
         const PassInfo& pass = frame[id];
+        PassId* const last_passes = last_passes_.data() + index_of(pass.queue);
+        std::uint32_t* const last_signals = last_signals_.data() + index_of(pass.queue);
         for (const Use& use : pass.uses) {
             ResourceInfo& resource = frame[use.resource];
-            const std::size_t row = index_of(use.resource) * queue_count_;
+            const std::size_t row = index_of(use.resource) * timelines.queue_count;
             const bool is_first = resource.uses.empty();
             const auto added = resource.uses.append(use, frame.arena);
             if (is_first) {
                 resource.last_signals = {last_signals_.data() + row, queue_count_};
-                if (resource.kind == ResourceKind::transient) transients_.push_back(&resource);
+                if (resource.kind == ResourceKind::transient) transients_.add(&resource);
                 if (use.consumes != VersionId::none) histories_[index_of(use.consumes)] = added;
             }
-            const std::size_t cell = row + index_of(pass.queue);
-            if (last_passes_[cell] != id) latest_visits_[index_of(use.resource)] = added;
-            last_passes_[cell] = id;
-            last_signals_[cell] = pass.signal;
+            if (last_passes[row] != id) latest_visits_[index_of(use.resource)] = added;
+            last_passes[row] = id;
+            last_signals[row] = pass.signal;
             if (use.is_write()) histories_[index_of(use.produces)] = latest_visits_[index_of(use.resource)];
         }
     }

@@ -14,7 +14,7 @@ public:
     void find(Frame& frame, const Timelines& timelines);
 
     // The used transients, in the order of their first uses.
-    [[nodiscard]] std::span<ResourceInfo* const> transients() const { return transients_; }
+    [[nodiscard]] std::span<ResourceInfo* const> transients() const { return {transients_.begin(), transients_.end()}; }
     // By queue, the last pass there to use the resource, or none.
     [[nodiscard]] std::span<const PassId> last_passes(ResourceId resource) const {
         return {last_passes_.data() + index_of(resource) * queue_count_, queue_count_};
@@ -24,7 +24,7 @@ public:
 
 private:
     std::size_t queue_count_ = 0;
-    std::vector<ResourceInfo*> transients_;
+    Table<ResourceInfo*> transients_;
     std::vector<std::uint32_t> last_signals_;              // by resource and queue
     std::vector<PassId> last_passes_;                      // by resource and queue
     std::vector<FrameList<Use>::Iterator> histories_;      // by version

@@ -1,7 +1,6 @@
 #include "graph/memory.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <tuple>
 
 #include "frameloom/core/error.hpp"
@@ -18,7 +17,7 @@ void MemoryPlanner::place(Frame& frame, const Lifetimes& lifetimes, const Preced
     heaps_.clear();
     slots_.assign(frame.alias_group_count, {});
     latest_heirs_.assign(frame.resources.size(), nullptr);
-    for (auto begin = requests_.begin(), end = begin; begin != requests_.end(); begin = end) {
+    for (const Request *begin = requests_.begin(), *end = begin; begin != requests_.end(); begin = end) {
         HeapInfo heap{.memory_class = begin->memory_class};
         for (; end != requests_.end() && end->memory_class == heap.memory_class; ++end) {
             heap.alignment = std::max(heap.alignment, end->alignment);
@@ -41,7 +40,7 @@ void MemoryPlanner::gather_requests(const Lifetimes& lifetimes, const CompileOpt
     for (ResourceInfo* resource : lifetimes.transients()) {
         const MemoryRequirements needs = options.memory_requirements(*resource);
         if (needs.size == 0) continue;
-        if (!std::has_single_bit(needs.alignment)) {
+        if (!is_power_of_two(needs.alignment)) {
             throw Error(ErrorCode::invalid_argument, concat("'", resource->name, "' needs the alignment ",
                                                             needs.alignment, ", which is no power of two"));
         }
@@ -50,8 +49,7 @@ void MemoryPlanner::gather_requests(const Lifetimes& lifetimes, const CompileOpt
                         concat("the transients up to '", resource->name, "' need more than 2^62 bytes"));
         }
         resource->placement.size = needs.size;
-        requests_.push_back(
-            {resource, needs.alignment, needs.memory_class, static_cast<std::uint32_t>(requests_.size())});
+        requests_.add({resource, needs.alignment, needs.memory_class, static_cast<std::uint32_t>(requests_.size())});
     }
     const auto goes_first = [](const Request& a, const Request& b) {
         return std::tie(a.memory_class, a.rank) < std::tie(b.memory_class, b.rank);

@@ -45,7 +45,7 @@ private:
     std::uint64_t lay_end_to_end(std::span<const Request> requests, bool share_slots);
     void find_takeovers(Frame& frame, std::span<const Request> requests);
 
-    std::vector<Request> requests_;
+    Table<Request> requests_;
     std::vector<HeapInfo> heaps_;
     std::uint64_t unshared_bytes_ = 0;
     std::uint64_t peak_live_bytes_ = 0;

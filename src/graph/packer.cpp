@@ -2,6 +2,10 @@
 
 #include <algorithm>
 
+#include "frameloom/graph/frame_list.hpp"
+
+#include "graph/arena_allocator.hpp"
+
 namespace frameloom::detail {
 namespace {
 
@@ -20,9 +24,8 @@ std::uint64_t Packer::pack(PackingProblem& problem, std::uint32_t attempts) {
         for (std::uint32_t lane = 0; lane < problem.lane_count; ++lane) size = sweep_lane(problem, lane, size);
         return size;
     }
-    turns_.resize(problem.blocks.size());
-    for (std::uint32_t block = 0; block < turns_.size(); ++block) turns_[block] = {problem.blocks[block].size, block};
-    sort_turns();
+    priorities_.resize(problem.blocks.size());
+    for (std::size_t block = 0; block < priorities_.size(); ++block) priorities_[block] = problem.blocks[block].size;
     const std::uint64_t size = place_in_turn(problem.blocks);
     return attempts > 1 ? improve(problem, size, attempts - 1) : size;
 }
@@ -45,59 +48,79 @@ bool Packer::find_rivals(const PackingProblem& problem) {
         if (most > rival_budget(count)) return false;
         if (most > rivals_.size()) rivals_.resize(2 * most);
 
-        const auto consider = [&, rivals = rivals_.data(), until = problem.busy_until.data() + lane,
+        std::uint32_t* const rivals = rivals_.data();
+        const auto consider = [&, until = problem.busy_until.data() + lane,
                                stride = problem.lane_count](std::uint32_t other) {
             if (until[other * stride] >= first) rivals[end++] = other;
         };
-        for (std::uint32_t at = inherited_begin; at < inherited_end; ++at) consider(rivals_[at]);
+        for (std::uint32_t at = inherited_begin; at < inherited_end; ++at) consider(rivals[at]);
         for (std::uint32_t other = started_from; other < block; ++other) consider(other);
         rival_ends_[block + 1] = end;
     }
     return true;
 }
 
-// Equals go in order of time, which is optimal when all are equal.
-void Packer::sort_turns() {
-    std::sort(turns_.begin(), turns_.end(), [](const Turn& a, const Turn& b) {
-        return a.priority != b.priority ? a.priority > b.priority : a.block < b.block;
-    });
-}
-
 std::uint64_t Packer::place_in_turn(std::span<PackedBlock> blocks) {
-    ranges_.assign(blocks.size(), {});
-    first_notices_.assign(blocks.size(), no_block);
-    notices_.resize(rival_ends_.back());
-    taken_.resize(blocks.size());
-    std::uint32_t notice_count = 0;
-    std::uint64_t heap_size = 0;
-    for (const Turn& turn : turns_) {
-        const std::uint32_t index = turn.block;
-        Range* taken_end = taken_.data();
-        for (const std::uint32_t rival :
-             std::span(rivals_.data() + rival_ends_[index], rivals_.data() + rival_ends_[index + 1])) {
-            if (ranges_[rival].end != 0) {
-                *taken_end++ = ranges_[rival];
-            } else {
-                // Only the later of two rivals knows the other, so it leaves word.
-                notices_[notice_count] = {index, std::exchange(first_notices_[rival], notice_count)};
-                ++notice_count;
-            }
-        }
-        for (std::uint32_t at = first_notices_[index]; at != no_block; at = notices_[at].next) {
-            *taken_end++ = ranges_[notices_[at].block];
-        }
-        std::sort(taken_.data(), taken_end, [](const Range& a, const Range& b) { return a.begin < b.begin; });
+    // A frame has few different sizes, so grouping is cheaper than sorting. Equals go in order of time, which is
+    // optimal when all are equal.
+    tree_nodes_.reset();
+    ArenaMap<std::uint64_t, FrameList<PackedBlock>> turns(tree_nodes_);
+    for (std::size_t index = 0; index < blocks.size(); ++index)
+        turns[priorities_[index]].append(blocks[index], tree_nodes_);
 
-        PackedBlock& block = blocks[index];
-        std::uint64_t offset = 0;
-        for (const Range* taken = taken_.data(); taken != taken_end && taken->begin < offset + block.size; ++taken) {
-            offset = std::max(offset, align_up(taken->end, block.alignment));
+    standings_.assign(blocks.size(), {});
+    notices_.resize(rival_ends_.back());
+    notice_count_ = 0;
+    taken_.resize(blocks.size());
+    std::uint64_t heap_size = 0;
+    for (auto turn = turns.rbegin(); turn != turns.rend(); ++turn) {
+        for (const PackedBlock& block : turn->second) {
+            const auto index = static_cast<std::uint32_t>(&block - blocks.data());
+            const std::uint64_t offset = lowest_free_offset(block, gather_taken(index));
+            blocks[index].offset = offset;
+            standings_[index].range = {offset, offset + block.size};
+            heap_size = std::max(heap_size, offset + block.size);
         }
-        block.offset = offset;
-        ranges_[index] = {offset, offset + block.size};
-        heap_size = std::max(heap_size, offset + block.size);
     }
     return heap_size;
+}
+
+// The ranges of the block's rivals that are already placed.
+inline std::span<Packer::Range> Packer::gather_taken(std::uint32_t block) {
+    Standing* const standings = standings_.data();
+    Notice* const notices = notices_.data();
+    std::uint32_t notice_count = notice_count_;
+    Range* end = taken_.data();
+    for (const std::uint32_t index :
+         std::span(rivals_.data() + rival_ends_[block], rivals_.data() + rival_ends_[block + 1])) {
+        Standing& rival = standings[index];
+        if (rival.range.end != 0) {
+            *end++ = rival.range;
+        } else {
+            // Only the later of two rivals knows the other, so it leaves word.
+            notices[notice_count] = {&standings[block].range, rival.notices};
+            rival.notices = &notices[notice_count++];
+        }
+    }
+    notice_count_ = notice_count;
+    for (const Notice* notice = standings[block].notices; notice != nullptr; notice = notice->next)
+        *end++ = *notice->range;
+    return {taken_.data(), end};
+}
+
+// Stepping over whatever is in the way never skips a free place, in whatever order. Few ranges are quicker to go
+// round again than to sort; sorted ones need only one more round.
+inline std::uint64_t Packer::lowest_free_offset(const PackedBlock& block, std::span<Range> taken) {
+    if (taken.size() > 16)
+        std::sort(taken.begin(), taken.end(), [](const Range& a, const Range& b) { return a.begin < b.begin; });
+    std::uint64_t offset = 0;
+    for (std::uint64_t tried = 1; tried != offset;) {
+        tried = offset;
+        for (const Range& range : taken) {
+            if (offset < range.end && range.begin < offset + block.size) offset = align_up(range.end, block.alignment);
+        }
+    }
+    return offset;
 }
 
 // Blocks that end above the floor found no room low down, so they get an earlier turn in the next attempt.
@@ -110,10 +133,10 @@ std::uint64_t Packer::improve(PackingProblem& problem, std::uint64_t size, std::
     };
     keep_offsets();
     for (; attempts > 0 && size > floor; --attempts) {
-        for (Turn& turn : turns_) {
-            if (ranges_[turn.block].end > floor) turn.priority = std::min(max_heap_bytes, 2 * turn.priority + 1);
+        for (std::size_t block = 0; block < blocks.size(); ++block) {
+            if (standings_[block].range.end > floor)
+                priorities_[block] = std::min(max_heap_bytes, 2 * priorities_[block] + 1);
         }
-        sort_turns();
         if (const std::uint64_t tried = place_in_turn(blocks); tried < size) {
             size = tried;
             keep_offsets();

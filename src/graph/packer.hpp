@@ -16,6 +16,10 @@ constexpr std::uint64_t align_up(std::uint64_t offset, std::uint64_t alignment) 
     return (offset + alignment - 1) & ~(alignment - 1);
 }
 
+constexpr bool is_power_of_two(std::uint64_t number) {
+    return number != 0 && (number & (number - 1)) == 0;
+}
+
 // Adds a block to `total`, which is the size of a heap where nothing shares. Returns false past the limit.
 constexpr bool add_within_limit(std::uint64_t& total, std::uint64_t size, std::uint64_t alignment) {
     if (size > max_heap_bytes || alignment > max_heap_bytes) return false;
@@ -59,12 +63,12 @@ private:
     };
     // A placed block that starts later than the one whose list this is in.
     struct Notice {
-        std::uint32_t block;
-        std::uint32_t next;
+        const Range* range;
+        const Notice* next;
     };
-    struct Turn {
-        std::uint64_t priority;
-        std::uint32_t block;
+    struct Standing {
+        Range range{};  // empty until the block is placed
+        const Notice* notices = nullptr;
     };
     struct Expiry {
         std::uint32_t position;
@@ -73,7 +77,8 @@ private:
     };
 
     bool find_rivals(const PackingProblem& problem);
-    void sort_turns();
+    std::span<Range> gather_taken(std::uint32_t block);
+    static std::uint64_t lowest_free_offset(const PackedBlock& block, std::span<Range> taken);
     std::uint64_t place_in_turn(std::span<PackedBlock> blocks);
     std::uint64_t improve(PackingProblem& problem, std::uint64_t size, std::uint32_t attempts);
     std::uint64_t sweep_lane(PackingProblem& problem, std::uint32_t lane, std::uint64_t base);
@@ -93,10 +98,10 @@ private:
     std::vector<std::uint32_t> rivals_;      // for each block, the earlier ones that are in its way
     std::vector<std::uint32_t> rival_ends_;  // from 0, then by block
     std::vector<std::uint32_t> lane_latest_;
-    std::vector<Turn> turns_;
-    std::vector<Range> ranges_;  // by block; empty until it is placed
-    std::vector<std::uint32_t> first_notices_;
+    std::vector<std::uint64_t> priorities_;  // by block; the highest goes first
+    std::vector<Standing> standings_;        // by block
     std::vector<Notice> notices_;
+    std::uint32_t notice_count_ = 0;
     std::vector<Range> taken_;
     std::vector<std::uint64_t> best_offsets_;
     std::vector<Expiry> expiries_;

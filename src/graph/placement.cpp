@@ -1,7 +1,6 @@
 #include "frameloom/graph/placement.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include "frameloom/core/error.hpp"
 
@@ -15,7 +14,7 @@ void check_blocks(std::span<const MemoryBlock> blocks) {
     std::uint64_t total = 0;
     for (std::size_t index = 0; index < blocks.size(); ++index) {
         const MemoryBlock& block = blocks[index];
-        if (!std::has_single_bit(block.alignment)) {
+        if (!detail::is_power_of_two(block.alignment)) {
             throw Error(ErrorCode::invalid_argument,
                         concat("block ", index, " has the alignment ", block.alignment, ", which is no power of two"));
         }

@@ -37,7 +37,8 @@ void Scheduler::schedule(Frame& frame, const Timelines& timelines, const Lifetim
     split_barriers_ = options.split_barriers;
     event_count_ = 0;
     kept_waits_.clear();
-    if (timelines.executing_queues.size() <= 1 && !options.split_barriers) return;
+    const bool has_many_queues = timelines.executing_queues.size() > 1;
+    if (!has_many_queues && !options.split_barriers) return;
 
     foreign_edges_.clear();
     versions_.assign(frame.versions.size(), {});
@@ -50,10 +51,11 @@ void Scheduler::schedule(Frame& frame, const Timelines& timelines, const Lifetim
             if (use.consumes == VersionId::none) continue;
             order_after_history(use, lifetimes.history(use.consumes));
             if (frame.type_of(use.resource).reads_conflict != nullptr) order_among_reads(use);
+            if (!has_many_queues) continue;
             const PassId producer = frame[use.consumes].producer;
             if (producer != PassId::none && frame[producer].queue != pass_->queue) acquire(use, frame[producer]);
         }
-        if (!foreign_edges_.empty()) add_waits();
+        if (foreign_edges_.size() > 0) add_waits();
     }
 }
 
@@ -126,7 +128,7 @@ void Scheduler::acquire(const Use& use, const PassInfo& producer) {
 inline void Scheduler::add_edge(const Use& from, const Use& to) {
     PassInfo& source = (*frame_)[from.pass];
     if (source.queue != pass_->queue) {
-        foreign_edges_.push_back({&source, &to});
+        foreign_edges_.add({&source, &to});
     } else if (source.signal + 1 < pass_->signal && split_barriers_) {
         add_event(source, from, to);
     }
@@ -135,16 +137,18 @@ inline void Scheduler::add_edge(const Use& from, const Use& to) {
 void Scheduler::add_event(PassInfo& source, const Use& from, const Use& to) {
     Arena& arena = frame_->arena;
     SyncEvent*& latest = latest_events_[index_of(source.id)];
-    if (latest == nullptr || latest->to != to.pass) {
-        latest = arena.make<SyncEvent>(SyncEvent{.id = EventId{event_count_++}, .from = from.pass, .to = to.pass});
-        source.signal_events.append(*latest, arena);
-        pass_->wait_events.append(*latest, arena);
+    const bool is_listed = std::exchange(listed_for_[&from - frame_->uses.begin()], to.pass) == to.pass;
+    if (latest != nullptr && latest->to == to.pass) {
+        if (!is_listed) latest->from_uses.append(from, arena);
+        append_once(latest->to_uses, to, arena);
+        return;
     }
-    SyncEvent& event = *latest;
-    if (std::exchange(listed_for_[&from - frame_->uses.data()], to.pass) != to.pass) {
-        event.from_uses.append(from, arena);
-    }
-    append_once(event.to_uses, to, arena);
+    SyncEvent event{.id = EventId{event_count_++}, .from = from.pass, .to = to.pass};
+    event.from_uses.append(from, arena);
+    event.to_uses.append(to, arena);
+    latest = arena.make<SyncEvent>(event);
+    source.signal_events.append(*latest, arena);
+    pass_->wait_events.append(*latest, arena);
 }
 
 void Scheduler::add_waits() {

@@ -58,9 +58,9 @@ private:
     bool split_barriers_ = true;
     std::uint32_t event_count_ = 0;
     std::vector<VersionState> versions_;
-    std::vector<SyncEvent*> latest_events_;   // by the pass that sets it
-    std::vector<PassId> listed_for_;          // by use: the latest pass whose event has it as a source
-    std::vector<ForeignEdge> foreign_edges_;  // into `pass_`
+    std::vector<SyncEvent*> latest_events_;  // by the pass that sets it
+    std::vector<PassId> listed_for_;         // by use: the latest pass whose event has it as a source
+    Table<ForeignEdge> foreign_edges_;       // into `pass_`
     std::vector<KeptWait> kept_waits_;
     LatestWaits latest_waits_{};
 };

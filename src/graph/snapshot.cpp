@@ -10,7 +10,7 @@ namespace {
 
 std::vector<std::size_t> indices_of(const detail::Frame& frame, const FrameList<Use>& uses) {
     std::vector<std::size_t> indices;
-    for (const Use& use : uses) indices.push_back(static_cast<std::size_t>(&use - frame.uses.data()));
+    for (const Use& use : uses) indices.push_back(static_cast<std::size_t>(&use - frame.uses.begin()));
     return indices;
 }
 

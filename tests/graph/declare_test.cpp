@@ -40,9 +40,9 @@ TEST(Handles, AWriteByAnotherPassMakesTheOldHandleStale) {
     EXPECT_FALSE(scene.graph.is_valid(old));
     EXPECT_TRUE(scene.graph.is_valid(scene.handles["a"]));
     scene.handles["a"] = old;
-    EXPECT_TRUE(
-        refuses([&] { scene.add("late", {.reads = {"a"}}); }, ErrorCode::stale_handle, {"'late'", "'a'", "'second'"}));
-    EXPECT_TRUE(refuses([&] { scene.compile(); }, ErrorCode::wrong_state, {"reset"}));
+    EXPECT_TRUE(is_refused([&] { scene.add("late", {.reads = {"a"}}); }, ErrorCode::stale_handle,
+                           {"'late'", "'a'", "'second'"}));
+    EXPECT_TRUE(is_refused([&] { scene.compile(); }, ErrorCode::wrong_state, {"reset"}));
 }
 
 TEST(Handles, OnePassMayUseOneResourceSeveralTimes) {
@@ -74,7 +74,7 @@ TEST(Handles, OfAnotherGraphAnEarlierFrameOrNoneAreRefused) {
         scene.add("make", {.writes = {concat("b", scene.handles.size())}});
         EXPECT_FALSE(scene.graph.is_valid(foreign));
         scene.handles["a"] = foreign;
-        EXPECT_TRUE(refuses([&] { scene.add("user", {.reads = {"a"}}); }, ErrorCode::foreign_handle, {"'user'"}));
+        EXPECT_TRUE(is_refused([&] { scene.add("user", {.reads = {"a"}}); }, ErrorCode::foreign_handle, {"'user'"}));
     }
 }
 
@@ -82,7 +82,7 @@ TEST(Handles, ReadingWhatNobodyWroteIsRefused) {
     Scene scene;
     scene.handles["a"] = scene.graph.add_pass(
         "make", [](LogBuilder& pass) { return pass.create<Texture>("a", {}); }, idle);
-    EXPECT_TRUE(refuses([&] { scene.add("user", {.reads = {"a"}}); }, ErrorCode::unwritten_read, {"'user'", "'a'"}));
+    EXPECT_TRUE(is_refused([&] { scene.add("user", {.reads = {"a"}}); }, ErrorCode::unwritten_read, {"'user'", "'a'"}));
 }
 
 TEST(Handles, AResourceCreatedInOnePassLivesFromItsFirstWrite) {
@@ -100,31 +100,32 @@ TEST(Handles, APassReachesOnlyWhatItDeclared) {
         "nosy", [](LogBuilder& pass) { pass.set_side_effect(); },
         [&](LogContext& context) { (void)context.descriptor(scene.handles["a"]); });
     scene.compile();
-    EXPECT_TRUE(refuses([&] { scene.graph.execute(scene.context); }, ErrorCode::undeclared_access, {"'nosy'", "'a'"}));
-    EXPECT_TRUE(refuses([&] { (void)scene.context.get(scene.handles["a"]); }, ErrorCode::wrong_state));
+    EXPECT_TRUE(
+        is_refused([&] { scene.graph.execute(scene.context); }, ErrorCode::undeclared_access, {"'nosy'", "'a'"}));
+    EXPECT_TRUE(is_refused([&] { (void)scene.context.get(scene.handles["a"]); }, ErrorCode::wrong_state));
 }
 
 TEST(Lifecycle, CallsOutOfOrderAreRefused) {
     Scene scene;
     const auto execute = [&] { scene.graph.execute(scene.context); };
-    EXPECT_TRUE(refuses(execute, ErrorCode::wrong_state, {"compile()"}));
-    EXPECT_TRUE(refuses([&] { (void)take_snapshot(scene.graph); }, ErrorCode::wrong_state));
+    EXPECT_TRUE(is_refused(execute, ErrorCode::wrong_state, {"compile()"}));
+    EXPECT_TRUE(is_refused([&] { (void)take_snapshot(scene.graph); }, ErrorCode::wrong_state));
     scene.compile();
-    EXPECT_TRUE(refuses([&] { scene.add("late", {}); }, ErrorCode::wrong_state));
-    EXPECT_TRUE(refuses([&] { scene.compile(); }, ErrorCode::wrong_state));
+    EXPECT_TRUE(is_refused([&] { scene.add("late", {}); }, ErrorCode::wrong_state));
+    EXPECT_TRUE(is_refused([&] { scene.compile(); }, ErrorCode::wrong_state));
     execute();
-    EXPECT_TRUE(refuses(execute, ErrorCode::wrong_state, {"already been executed"}));
+    EXPECT_TRUE(is_refused(execute, ErrorCode::wrong_state, {"already been executed"}));
     scene.graph.reset();
     const auto nest = [&] {
         scene.graph.add_pass(
             "outer", [&](LogBuilder&) { scene.add("inner", {}); }, idle);
     };
-    EXPECT_TRUE(refuses(nest, ErrorCode::wrong_state, {"'outer'"}));
+    EXPECT_TRUE(is_refused(nest, ErrorCode::wrong_state, {"'outer'"}));
 }
 
 TEST(Lifecycle, AQueuePastTheLimitIsRefused) {
     Scene scene;
-    EXPECT_TRUE(refuses([&] { scene.add("far", {.queue = QueueId{16}}); }, ErrorCode::limit_exceeded, {"'far'"}));
+    EXPECT_TRUE(is_refused([&] { scene.add("far", {.queue = QueueId{16}}); }, ErrorCode::limit_exceeded, {"'far'"}));
 }
 
 TEST(Lifecycle, NamesAreCopiedAndCallbacksAreReleasedByReset) {

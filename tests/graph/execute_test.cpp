@@ -105,8 +105,8 @@ TEST(Execution, ABackendMustInvokeEachPassOnce) {
         LogBackend backend(scene.context.log);
         backend.calls = calls;
         RecycleQueue recycle;
-        EXPECT_TRUE(
-            refuses([&] { scene.graph.execute(scene.context, backend, recycle); }, ErrorCode::wrong_state, {"'only'"}));
+        EXPECT_TRUE(is_refused([&] { scene.graph.execute(scene.context, backend, recycle); }, ErrorCode::wrong_state,
+                               {"'only'"}));
     }
 }
 
@@ -161,11 +161,11 @@ TEST(Recycling, AnItemGoesOnceItsTimelinesHavePassedAndItIsNotInUse) {
     recycle.release(item);
     EXPECT_EQ(recycle.collect({3, 5}), 0U);
     recycle.release(item);
-    EXPECT_TRUE(refuses([&] { recycle.release(item); }, ErrorCode::wrong_state));
+    EXPECT_TRUE(is_refused([&] { recycle.release(item); }, ErrorCode::wrong_state));
     EXPECT_EQ(recycle.collect({3, 5}), 1U);
     EXPECT_EQ(destroyed, 1);
     recycle.retire({}, [] {});
-    EXPECT_TRUE(refuses([&] { recycle.acquire(item); }, ErrorCode::wrong_state));
+    EXPECT_TRUE(is_refused([&] { recycle.acquire(item); }, ErrorCode::wrong_state));
 }
 
 TEST(Recycling, TheQueuesEndDestroysWhatIsLeftAndWhatThatRetires) {

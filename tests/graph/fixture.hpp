@@ -10,6 +10,7 @@
 #include "frameloom/graph/graph.hpp"
 #include "frameloom/graph/snapshot.hpp"
 
+#include "chain/refusal.hpp"
 #include "core/text.hpp"
 
 namespace frameloom::test {
@@ -120,21 +121,6 @@ inline void add_deferred_frame(Scene& scene, bool unused_has_side_effect = false
     scene.add("light", {.reads = {"s", "ao"}, .writes = {"hdr"}});
     scene.add("blend", {.reads = {"p", "ao"}, .writes = {"hdr"}});
     scene.add("present", {.reads = {"hdr"}, .side_effect = true});
-}
-
-// Whether `action` throws an error with that code whose message has all of `words`.
-template <class Action>
-testing::AssertionResult refuses(const Action& action, ErrorCode code, const Lines& words = {}) {
-    try {
-        action();
-    } catch (const Error& error) {
-        const std::string message = error.what();
-        const auto is_said = [&](const std::string& word) { return message.find(word) != std::string::npos; };
-        if (error.code() == code && std::all_of(words.begin(), words.end(), is_said))
-            return testing::AssertionSuccess();
-        return testing::AssertionFailure() << "threw code " << index_of(error.code()) << ": " << message;
-    }
-    return testing::AssertionFailure() << "threw nothing";
 }
 
 }  // namespace frameloom::test

@@ -89,9 +89,9 @@ TEST(PlaceBlocks, ABloomPyramidNeedsNoMoreThanItsPeak) {
 
 TEST(PlaceBlocks, BadBlocksAreRefused) {
     const auto placing = [](MemoryBlock block) { return [block] { (void)place_blocks(Blocks{block, block}); }; };
-    EXPECT_TRUE(refuses(placing({.size = 1, .alignment = 0}), ErrorCode::invalid_argument));
-    EXPECT_TRUE(refuses(placing({.size = 1, .first = 2, .last = 1}), ErrorCode::invalid_argument));
-    EXPECT_TRUE(refuses(placing({.size = std::uint64_t{1} << 62}), ErrorCode::limit_exceeded));
+    EXPECT_TRUE(is_refused(placing({.size = 1, .alignment = 0}), ErrorCode::invalid_argument));
+    EXPECT_TRUE(is_refused(placing({.size = 1, .first = 2, .last = 1}), ErrorCode::invalid_argument));
+    EXPECT_TRUE(is_refused(placing({.size = std::uint64_t{1} << 62}), ErrorCode::limit_exceeded));
 }
 
 }  // namespace

@@ -82,7 +82,7 @@ TEST(DeferredFrame, ASecondFamilyNeedsASharedResource) {
     Scene exclusive;
     add_deferred_frame(exclusive, true);
     EXPECT_TRUE(
-        refuses([&] { exclusive.compile(two_families); }, ErrorCode::two_families, {"'d'", "'ssao'", "'unused'"}));
+        is_refused([&] { exclusive.compile(two_families); }, ErrorCode::two_families, {"'d'", "'ssao'", "'unused'"}));
     Scene shared;
     add_deferred_frame(shared, true);
     shared.graph.mark_shared(shared.handles["d"]);
@@ -104,15 +104,15 @@ TEST(Folding, OwnershipIsStillCheckedOnTheLogicalQueues) {
     Scene scene;
     add_deferred_frame(scene, true);
     const std::vector<QueueId> fold{graphics, graphics};
-    EXPECT_TRUE(refuses([&] { scene.graph.compile({.fold = fold, .logical_families = two_families}); },
-                        ErrorCode::two_families));
+    EXPECT_TRUE(is_refused([&] { scene.graph.compile({.fold = fold, .logical_families = two_families}); },
+                           ErrorCode::two_families));
 }
 
 TEST(Folding, AQueueThatIsNotListedIsRefused) {
     Scene scene;
     add_deferred_frame(scene);
     const std::vector<QueueId> fold{graphics};
-    EXPECT_TRUE(refuses([&] { scene.graph.compile({.fold = fold}); }, ErrorCode::invalid_argument, {"'ssao'"}));
+    EXPECT_TRUE(is_refused([&] { scene.graph.compile({.fold = fold}); }, ErrorCode::invalid_argument, {"'ssao'"}));
 }
 
 TEST(Waits, CollapseToTheLatestOfEachQueue) {
@@ -224,7 +224,7 @@ TEST(AliasGroups, ThatOverlapOnAnotherQueueAreRefusedByName) {
             scene.compile(two_families, mode);
             if (mode == MemoryMode::heap) scene.graph.validate_alias_groups();
         };
-        EXPECT_TRUE(refuses(check, ErrorCode::alias_overlap, {"'d'", "'s'", "'ssao'", "'shadow'"}));
+        EXPECT_TRUE(is_refused(check, ErrorCode::alias_overlap, {"'d'", "'s'", "'ssao'", "'shadow'"}));
     }
 }
 
@@ -233,8 +233,8 @@ TEST(AliasGroups, TakeNeitherImportsNorMembersOfOthers) {
     scene.import("screen");
     scene.add("make", {.writes = {"a"}});
     group(scene, {"a"});
-    EXPECT_TRUE(refuses([&] { group(scene, {"screen"}); }, ErrorCode::invalid_argument, {"'screen'"}));
-    EXPECT_TRUE(refuses([&] { group(scene, {"a"}); }, ErrorCode::invalid_argument, {"'a'"}));
+    EXPECT_TRUE(is_refused([&] { group(scene, {"screen"}); }, ErrorCode::invalid_argument, {"'screen'"}));
+    EXPECT_TRUE(is_refused([&] { group(scene, {"a"}); }, ErrorCode::invalid_argument, {"'a'"}));
 }
 
 TEST(Memory, EachClassHasItsOwnHeapAndAlignmentsHold) {
@@ -258,7 +258,7 @@ TEST(Memory, BadRequirementsAreRefusedByName) {
         Scene scene;
         scene.descriptors["s"] = descriptor;
         add_deferred_frame(scene);
-        EXPECT_TRUE(refuses([&] { scene.compile(); }, code, {"'s'"}));
+        EXPECT_TRUE(is_refused([&] { scene.compile(); }, code, {"'s'"}));
     }
 }
 

@@ -52,7 +52,7 @@ function layOut() {
   const widest = (texts, font) => texts.reduce((most, text) => Math.max(most, textWidth(text, font)), 0);
   const available = byId("chart").clientWidth;
   const reach = diagram.edges.reduce((most, edge) => Math.max(most, edge.from < 0 ? 0 : Math.abs(edge.to - edge.from)), 1);
-  const dots = clamp(44 + 18 * Math.sqrt(reach), 80, 150);
+  const dots = clamp(56 + 20 * Math.sqrt(reach), 100, 160);
   const labels = Math.max(widest(diagram.passes.map((pass) => pass.item.name), "600 13px"),
                           widest(diagram.passes.map((pass) => pass.item.detail), "11px"));
   const queues = dots + 30 + clamp(labels, 120, Math.max(200, available * 0.3));
@@ -86,9 +86,7 @@ function arrow(group, d, x, y, angle) {
 
 function drawHead(head, layout) {
   const columns = [[16, "DATA FLOW"], [layout.dots + 14, "PASS"], [layout.queues + 16, "QUEUES"], [layout.memory + 18, "MEMORY BY OFFSET"]];
-  for (const [x, text] of columns) {
-    if (x > 16 || layout.dots > 90) svg(head, "text", { x, y: 18, class: "heading" }, text);
-  }
+  for (const [x, text] of columns) svg(head, "text", { x, y: 18, class: "heading" }, text);
   diagram.lanes.forEach((name, lane) =>
     svg(head, "text", { x: layout.laneMiddle(lane), y: 38, class: "small middle" }, shortened(name, layout.laneWidth - 6, "11px")));
   diagram.heaps.forEach((size, heap) => {
@@ -112,21 +110,30 @@ function drawRows(body, layout) {
   for (const x of [layout.queues, layout.memory]) svg(body, "path", { d: `M${x} 0V${layout.height}`, class: "rule" });
 }
 
+// Returns a function that says how often it has been given the same route before, so that such arrows can fan out.
+function repeatCounter() {
+  const counts = new Map();
+  return (...route) => counts.set(route.join(), (counts.get(route.join()) ?? -1) + 1).get(route.join());
+}
+
 function drawEdges(body, layout) {
   const x = layout.dots - 6;
+  const repeats = repeatCounter();
   for (const edge of diagram.edges) {
     const classes = `edge ${edge.previous_frame ? "previous" : ""} ${diagram.passes[edge.to].signal ? "" : "culled"}`;
     const group = selectable(body, `resource-${edge.resource}`, classes,
                              { style: hueOf(edge.resource), tabindex: edge.from < 0 ? 0 : -1, "data-from": edge.from, "data-to": edge.to });
     const to = rowMiddle(edge.to) - 3;
+    const fan = 9 * Math.min(4, repeats(edge.from, edge.to));
     if (edge.from < 0) {
-      arrow(group, `M${x - 20} ${to - 7}Q${x - 14} ${to} ${x} ${to}`, x, to, 0);
-      svg(group, "rect", { x: x - 25, y: to - 12, width: 7, height: 7, class: "solid" });
+      arrow(group, `M${x - 34 - fan} ${to + 3}H${x}`, x, to + 3, 0);
+      svg(group, "rect", { x: x - 40 - fan, y: to - 0.5, width: 7, height: 7, class: "solid" });
       continue;
     }
     const from = rowMiddle(edge.from) + 3;
     const span = Math.abs(edge.to - edge.from) + (edge.previous_frame ? 0.5 : 0);
-    const bend = x - 22 - (x * 1.33 - 44) * Math.sqrt(Math.max(0, span - 0.9) / layout.reach);
+    const depth = 22 + (x * 1.33 - 56) * Math.sqrt(Math.max(0, span - 0.9) / layout.reach) + fan;
+    const bend = x - Math.min(depth, x * 1.28);
     const swell = span < 1 ? 12 : 0;
     arrow(group, `M${x} ${from}C${bend - swell} ${from + swell} ${bend - swell} ${to - swell} ${x} ${to}`, x, to, 0);
   }
@@ -153,12 +160,9 @@ function drawSync(group, sync, layout, repeat) {
 
 function drawQueues(body, layout) {
   diagram.lanes.forEach((_, lane) => svg(body, "path", { d: `M${layout.laneMiddle(lane)} 0V${layout.height}`, class: "lane" }));
-  const repeats = new Map();
-  diagram.syncs.forEach((sync, index) => {
-    const route = [sync.kind, sync.from, sync.to].join();
-    repeats.set(route, (repeats.get(route) ?? -1) + 1);
-    drawSync(selectable(body, `sync-${index}`, sync.kind), sync, layout, repeats.get(route));
-  });
+  const repeats = repeatCounter();
+  diagram.syncs.forEach((sync, index) =>
+    drawSync(selectable(body, `sync-${index}`, sync.kind), sync, layout, repeats(sync.kind, sync.from, sync.to)));
   diagram.passes.forEach(({ lane, signal }, index) => {
     if (!signal) return;
     const node = selectable(body, `pass-${index}`, "row", { tabindex: -1 });
@@ -239,14 +243,18 @@ function sharingFacts(own) {
   return facts.length ? facts : [{ heading, text: "nothing" }];
 }
 
+// What the panel shows while nothing is selected. 
+function overview() {
+  const placed = diagram.resources.map((resource, index) => ({ ...resource, index })).filter(({ size }) => size);
+  const facts = placed.sort((a, b) => b.size - a.size).slice(0, 6).map(({ item, size, index }) =>
+    ({ heading: "Largest in memory", text: item.name, note: [bytesText(size), item.detail].filter(Boolean).join(" · "), link: `resource-${index}` }));
+  const why = "Time runs down. Click a pass, an arrow or a block of memory to see why it is there and what it touches.";
+  return { kind: "overview", item: { name: "Select anything", why, facts } };
+}
+
 function explain(entry, facts) {
   const details = byId("details");
   details.replaceChildren();
-  if (!entry) {
-    html(details, "h2", {}, "Select anything");
-    html(details, "p", { class: "why soft" }, "Time runs down. Click a pass, an arrow or a block of memory to see why it is there and what it touches.");
-    return;
-  }
   html(details, "p", { class: "kind" }, entry.kind);
   html(details, "h2", {}, entry.item.name);
   if (entry.signal !== 0) html(details, "p", { class: "soft" }, entry.item.detail);
@@ -265,14 +273,15 @@ function explain(entry, facts) {
 
 let selection = "";
 function select(key) {
-  const entry = items.get(key);
-  selection = entry ? key : "";
-  const facts = entry ? [...entry.item.facts, ...(entry.size ? sharingFacts(entry) : [])] : [];
-  const related = new Set(facts.map((fact) => fact.link));
-  byId("body").classList.toggle("has-selection", Boolean(entry));
+  selection = items.has(key) ? key : "";
+  const entry = items.get(key) ?? overview();
+  const facts = [...entry.item.facts];
+  if (entry.size) facts.splice(1, 0, ...sharingFacts(entry));
+  const related = new Set(selection ? facts.map((fact) => fact.link) : []);
+  byId("body").classList.toggle("has-selection", Boolean(selection));
   for (const element of byId("body").querySelectorAll("[data-key]")) {
     const { key: own, from, to } = element.dataset;
-    const isElsewhere = to && entry?.kind === "pass" && key !== `pass-${from}` && key !== `pass-${to}`;
+    const isElsewhere = to && entry.kind === "pass" && key !== `pass-${from}` && key !== `pass-${to}`;
     element.classList.toggle("selected", own === key);
     element.classList.toggle("related", related.has(own) && !isElsewhere);
   }

@@ -18,7 +18,10 @@ public:
     ~Arena() { reset(); }
 
     void* allocate(std::size_t size, std::size_t alignment) {
-        const std::uintptr_t start = (next_ + alignment - 1) & ~(alignment - 1);
+        // `next_` is kept a multiple of a word, which is all that most objects ask for.
+        constexpr std::size_t word = alignof(std::uint64_t);
+        size = (size + word - 1) & ~(word - 1);
+        const std::uintptr_t start = alignment <= word ? next_ : (next_ + alignment - 1) & ~(alignment - 1);
         if (start + size > end_) [[unlikely]] {
             return allocate_in_next_chunk(size, alignment);
         }
