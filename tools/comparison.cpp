@@ -45,6 +45,18 @@ std::vector<Extent> candidate_sizes(Extent input) {
     return sizes;
 }
 
+// From best to worst for a comparison. Asked for a shift alone, libplacebo filters one axis only bilinearly.
+enum class Scaling : std::uint8_t { none, resize, shift };
+
+Scaling scaling_of(const Plan& plan, Extent output_size) {
+    for (const PlannedPass& pass : plan.passes) {
+        if (!pass.spec.name.starts_with("kernel.")) continue;
+        const std::optional<std::size_t> source = pass.inputs.front().pass;
+        return source && plan.passes[*source].shape.extent == output_size ? Scaling::shift : Scaling::resize;
+    }
+    return plan.output().shape.extent == output_size ? Scaling::none : Scaling::resize;
+}
+
 }  // namespace
 
 Comparer::Comparer(const vulkan::DeviceOptions& device, SourcePicture source)
@@ -85,15 +97,14 @@ ChainInputs Comparer::inputs_for(Extent output_size) const {
 }
 
 Comparison Comparer::choose_size(const Recipe& recipe, std::optional<Extent> asked) const {
-    std::vector<Comparison> options;
+    std::vector<std::pair<Scaling, Comparison>> options;
     for (const Extent size : asked ? std::vector{*asked} : candidate_sizes(source_.rgb.extent)) {
         const Plan plan = plan_chain(recipe, inputs_for(size));
-        const auto is_scaler = [](const PlannedPass& pass) { return pass.spec.name.starts_with("kernel."); };
-        options.push_back({.output_size = size,
-                           .scaled = plan.output().shape.extent != size || std::ranges::any_of(plan.passes, is_scaler),
-                           .skipped_passes = plan.skipped.size()});
+        const Scaling scaling = scaling_of(plan, size);
+        options.emplace_back(scaling, Comparison{size, scaling != Scaling::none, plan.skipped.size()});
     }
-    return std::ranges::min(options, {}, [](const Comparison& it) { return std::pair(it.skipped_passes, it.scaled); });
+    return std::ranges::min(options, {}, [](const auto& it) { return std::pair(it.second.skipped_passes, it.first); })
+        .second;
 }
 
 Pixels Comparer::run_ours(const Recipe& recipe, Extent output_size, Stage stage) {

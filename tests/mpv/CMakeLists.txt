@@ -1,3 +1,1 @@
-if(TARGET frameloom::post)
-    frameloom_add_tests(mpv LIBRARIES frameloom::loaders test_support)
-endif()
+frameloom_add_tests(mpv LIBRARIES frameloom::loaders test_support)
