@@ -10,21 +10,26 @@
 namespace frameloom {
 namespace {
 
-bool is_plane(std::string_view name) {
-    return name == "@luma" || name == "@chroma";
+bool refers_to(const PassSpec& spec, std::string_view name) {
+    return spec.source == name || spec.size.width.name == name ||
+           std::ranges::count(spec.inputs, name, &PassInput::from) > 0;
 }
 
-bool uses_planes(const PassTable& pass) {
-    const PassSpec& spec = pass.spec;
-    return is_plane(spec.source) || is_plane(spec.size.width.name) ||
-           std::ranges::any_of(spec.inputs, is_plane, &PassInput::from);
-}
+// For a host that has only RGB, makes the plane if a pass wants it. It is encoded as most video's are, so that one
+// shader serves both.
+void derive_plane(const std::string& plane, ColorMode color, ChainBuilder& builder, std::vector<PassSpec>& specs) {
+    const std::string external = "@" + plane;
+    const ChainInputs inputs = builder.inputs_for(std::string(chain_input));
+    const auto wants_it = [&external](const PassSpec& spec) { return refers_to(spec, external); };
+    if (inputs.externals.contains(external) || std::ranges::none_of(specs, wants_it)) return;
 
-// For a host that has only RGB. The planes are encoded as most video's are, so that one shader serves both.
-Renames derive_planes(ChainBuilder& builder, ColorMode color) {
-    const Recipe planes = effects::to_planes({.encoding = {.bits = 16}, .subsampling = {1, 1}, .color = color});
-    builder.splice(planes, {}, {.prefix = "planes", .owner = "planes"});
-    return {{"@luma", "planes.to_luma"}, {"@chroma", "planes.to_chroma"}};
+    Chain part = effects::to_planes({.encoding = {.bits = 16}, .subsampling = {1, 1}, .color = color}).make(inputs, {});
+    std::erase_if(part.passes, [&plane](const PassSpec& spec) { return spec.name != "to_" + plane; });
+    const std::string derived =
+        builder.splice(std::move(part), {.feed = std::string(chain_input), .prefix = "planes", .owner = "planes"});
+    const Renames renames{{external, derived}};
+    for (PassSpec& spec : specs) rename_references(spec, renames);
+    if (specs.front().source.empty()) specs.front().source = chain_input;
 }
 
 void add_effect(ChainBuilder& builder, const PassSpec& spec, const Recipe& effect, const Values& structural) {
@@ -49,11 +54,7 @@ Chain expand_chain_file(const ChainFile& file, const ChainInputs& inputs, const 
     std::vector<PassSpec> specs;
     specs.reserve(file.passes.size());
     for (const PassTable& pass : file.passes) specs.push_back(pass.spec);
-    if (!inputs.externals.contains("@luma") && std::ranges::any_of(file.passes, uses_planes)) {
-        const Renames planes = derive_planes(builder, file.color);
-        for (PassSpec& spec : specs) rename_references(spec, planes);
-        if (specs.front().source.empty()) specs.front().source = chain_input;
-    }
+    for (const char* plane : {"luma", "chroma"}) derive_plane(plane, file.color, builder, specs);
 
     // What feeds an effect may take its shape from a persistent pass further down.
     for (std::size_t i = 0; i < specs.size(); ++i) {

@@ -184,6 +184,7 @@ TEST(ChainFile, PlanesAreDerivedWhereTheHostHasNone) {
     EXPECT_EQ(reads_of(*plan.find("a")), Names{"@input"});
     EXPECT_EQ(plan.output().shape, (Shape{{64, 32}, Format::r16}));
     EXPECT_EQ(plan.passes[plan.output().inputs[1].pass.value()].shape, (Shape{{64, 32}, Format::rg16}));
+    EXPECT_EQ(names_in(plan_from(pass_text("a") + "source = '@chroma'")), (Names{"planes.to_chroma", "a"}));
 }
 
 TEST(ChainFile, WhatIsPastALimitIsRefused) {
