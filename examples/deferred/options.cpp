@@ -1,0 +1,94 @@
+#include "options.hpp"
+
+#include <charconv>
+#include <cstdio>
+#include <cstdlib>
+
+#include <getopt.h>
+
+namespace deferred {
+namespace {
+
+constexpr const char* usage = R"(Usage: example_deferred [OPTIONS]
+  --headless OUT.png    Open no window, and write the last frame
+  --size WxH            Of the picture or the window (1280x720)
+  --frames N            How many to render (32, or until the window closes)
+  --show-normals        Show the debug pass, which is otherwise culled
+  --no-taa              Leave out temporal anti-aliasing and its jitter
+  --device NAME         An index, or part of a name
+  --validate            Run under Vulkan validation, and fail on any finding
+  --timings             Print each pass's GPU time
+  --one-queue           Fold every queue onto the graphics queue
+  --split-barriers      Use events between passes that are not neighbours
+  --memory MODE         How transients share memory: heap, slots or unshared
+)";
+
+constexpr option known_options[]{
+    {"headless", required_argument, nullptr, 'o'},
+    {"size", required_argument, nullptr, 's'},
+    {"frames", required_argument, nullptr, 'f'},
+    {"show-normals", no_argument, nullptr, 'n'},
+    {"no-taa", no_argument, nullptr, 'a'},
+    {"device", required_argument, nullptr, 'd'},
+    {"validate", no_argument, nullptr, 'v'},
+    {"timings", no_argument, nullptr, 't'},
+    {"one-queue", no_argument, nullptr, 'q'},
+    {"split-barriers", no_argument, nullptr, 'b'},
+    {"memory", required_argument, nullptr, 'm'},
+    {"help", no_argument, nullptr, 'h'},
+    {},
+};
+
+[[noreturn]] void refuse(std::string_view text, const char* expected) {
+    std::fprintf(stderr, "example_deferred: '%s' is not %s\n%s", std::string(text).c_str(), expected, usage);
+    std::exit(2);
+}
+
+std::uint32_t parse_count(std::string_view text) {
+    std::uint32_t count = 0;
+    const char* end = text.data() + text.size();
+    if (std::from_chars(text.data(), end, count).ptr != end || count == 0) refuse(text, "a number above 0");
+    return count;
+}
+
+frameloom::Extent parse_size(std::string_view text) {
+    const std::size_t cross = text.find('x');
+    if (cross == std::string_view::npos) refuse(text, "a size");
+    return {parse_count(text.substr(0, cross)), parse_count(text.substr(cross + 1))};
+}
+
+frameloom::MemoryMode parse_memory(std::string_view text) {
+    if (text == "heap") return frameloom::MemoryMode::heap;
+    if (text == "slots") return frameloom::MemoryMode::slots;
+    if (text == "unshared") return frameloom::MemoryMode::unshared;
+    refuse(text, "a memory mode");
+}
+
+}  // namespace
+
+Options parse_options(int count, char** arguments) {
+    Options options;
+    for (int found = 0; (found = getopt_long(count, arguments, "h", known_options, nullptr)) != -1;) {
+        // clang-format off
+        switch (found) {
+            case 'o': options.picture_file = optarg; break;
+            case 's': options.size = parse_size(optarg); break;
+            case 'f': options.frames = parse_count(optarg); break;
+            case 'n': options.show_normals = true; break;
+            case 'a': options.taa = false; break;
+            case 'd': options.device.device = optarg; break;
+            case 'v': options.device.validate = true; break;
+            case 't': options.backend.time_passes = true; break;
+            case 'q': options.backend.async_queues = false; break;
+            case 'b': options.backend.split_barriers = true; break;
+            case 'm': options.backend.memory = parse_memory(optarg); break;
+            case 'h': std::fputs(usage, stdout); std::exit(0);
+            default: std::fputs(usage, stderr); std::exit(2);
+        }
+        // clang-format on
+    }
+    if (optind < count) refuse(arguments[optind], "an option");
+    return options;
+}
+
+}  // namespace deferred

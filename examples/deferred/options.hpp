@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "frameloom/vulkan/backend.hpp"
+
+namespace deferred {
+
+struct Options {
+    std::string picture_file;  // Empty for a window.
+    frameloom::Extent size{1280, 720};
+    std::optional<std::uint64_t> frames;
+    bool show_normals = false;
+    bool taa = true;
+    frameloom::vulkan::DeviceOptions device;
+    frameloom::vulkan::BackendOptions backend;
+};
+
+// Exits after --help, and with status 2 after wrong usage.
+[[nodiscard]] Options parse_options(int count, char** arguments);
+
+}  // namespace deferred
