@@ -85,16 +85,18 @@ std::string ProgramTest::read(const std::string& name) const {
 }
 
 std::string ProgramTest::pass_text(const std::string& name, const std::string& body, const std::string& keys) {
+    const auto if_used = [&](std::string_view word, const char* declaration) {
+        return body.find(word) == std::string::npos ? "" : declaration;
+    };
     return concat("[[pass]]\nname = '", name, "'\n", keys, R"(
 glsl = '''
 layout(location = 0) in vec2 uv;
 layout(location = 0) out vec4 color;
 layout(binding = 0) uniform sampler2D sourceTex;
-layout(binding = 1) uniform sampler2D other;
-layout(push_constant) uniform Values {
-    int flFrame; float flTime; float flFarDepth;)",
-                  keys.find("frame_history") == std::string::npos ? "" : " mat4 reprojection;", "\n};\nvoid main() { ",
-                  body, " }\n'''\n");
+layout(push_constant) uniform Values { int flFrame; float flTime; float flFarDepth;)",
+                  if_used("reprojection", " mat4 reprojection;"), " };\n",
+                  if_used("other", "layout(binding = 1) uniform sampler2D other;\n"), "void main() { ", body,
+                  " }\n'''\n");
 }
 
 void ProgramTest::write_chain(const std::string& stem, const std::string& body, const std::string& pass_keys,

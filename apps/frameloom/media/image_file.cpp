@@ -10,6 +10,7 @@ extern "C" {
 
 #include "core/text.hpp"
 #include "media/color.hpp"
+#include "media/exr_check.hpp"
 #include "media/file_names.hpp"
 #include "media/input_file.hpp"
 #include "media/orientation.hpp"
@@ -62,12 +63,17 @@ Picture read_image(InputFile& file) {
     if (!file.is_image()) throw Error(ErrorCode::io, file.failure() + ": it is not an image");
     const AvPacket packet = file.read_whole();
     const AvCodec decoder = open_decoder(*file.format().streams[0], file.failure());
-    decoder->err_recognition |= AV_EF_EXPLODE | AV_EF_CRCCHECK;
+    // Told to be strict, the TIFF decoder refuses every tag that it does not know. Otherwise it only logs damage.
+    const bool is_tiff = decoder->codec_id == AV_CODEC_ID_TIFF;
+    if (!is_tiff) decoder->err_recognition |= AV_EF_EXPLODE | AV_EF_CRCCHECK;
     const AvFrame frame = make_frame();
     int status = avcodec_send_packet(decoder.get(), packet.get());
     if (status >= 0) status = avcodec_receive_frame(decoder.get(), frame.get());
     const std::string complaint = take_complaint();
-    if (status < 0 || complaint.starts_with("EOI missing")) file.fail_damaged(complaint);
+    if (status < 0 || complaint.starts_with("EOI missing") || (is_tiff && !complaint.empty()))
+        file.fail_damaged(complaint);
+    const std::string_view bytes(reinterpret_cast<const char*>(packet->data), packet->size);
+    if (decoder->codec_id == AV_CODEC_ID_EXR && !is_whole_exr(bytes)) file.fail_damaged("blocks are missing");
 
     const AVFrameSideData* turn = av_frame_get_side_data(frame.get(), AV_FRAME_DATA_DISPLAYMATRIX);
     return upright(unpack_rgba(*frame), orientation_of(turn != nullptr ? turn->data : nullptr));
