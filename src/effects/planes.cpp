@@ -55,13 +55,14 @@ void feed_from_planes(Chain& chain, const ChainInputs& inputs, ColorMode color) 
 struct ChromaFilter {
     int first;
     std::vector<double> weights;
+    std::vector<double> cut_weights = weights;  // For the last block of an odd size, which has one texel.
 };
 
 // The restoring filters are the duals of linear interpolation in the Cohen-Daubechies-Feauveau 3.1 and 2.2 wavelets.
 ChromaFilter chroma_filter(std::uint32_t subsampling, double offset, bool restore) {
     if (subsampling == 1 && offset == 0) return {0, {1}};
     if (subsampling == 2 && offset == 0) {
-        return restore ? ChromaFilter{-1, {-0.25, 0.75, 0.75, -0.25}} : ChromaFilter{0, {0.5, 0.5}};
+        return restore ? ChromaFilter{-1, {-0.25, 0.75, 0.75, -0.25}, {-0.5, 1.5, 0, 0}} : ChromaFilter{0, {0.5, 0.5}};
     }
     if (subsampling == 2 && offset == -0.5) {
         return restore ? ChromaFilter{-2, {-0.125, 0.25, 0.75, 0.25, -0.125}} : ChromaFilter{-1, {0.25, 0.5, 0.25}};
@@ -74,6 +75,7 @@ std::string chroma_filter_macros(const PlaneOptions& options) {
     const ChromaFilter across = chroma_filter(block_width, options.encoding.chroma_offset[0], options.restore_chroma);
     const ChromaFilter down = chroma_filter(block_height, options.encoding.chroma_offset[1], options.restore_chroma);
     return macro("ACROSS", float_list(across.weights)) + macro("DOWN", float_list(down.weights)) +
+           macro("ACROSS_CUT", float_list(across.cut_weights)) + macro("DOWN_CUT", float_list(down.cut_weights)) +
            macro("BLOCK", concat("ivec2(", block_width, ", ", block_height, ")")) +
            macro("FIRST", concat("ivec2(", across.first, ", ", down.first, ")"));
 }

@@ -131,6 +131,15 @@ TEST_F(Stills, PalettesAndOneBitGreyExpand) {
     }
 }
 
+TEST_F(Stills, ALevelOfOneBitGreyMayBeTransparent) {
+    using namespace std::string_literals;
+    encode(Bytes{0x80}, "monob", "2x1", "in.png");
+    constexpr std::size_t after_header = 33;
+    write("in.png", read("in.png").insert(after_header, "\0\0\0\2tRNS\0\1\x01\x94\xFD\xAE"s));
+    output_of("frameloom run linear.toml -i in.png -o out.png");
+    EXPECT_EQ(decode("out.png", "rgba"), (Bytes{255, 255, 255, 0, 0, 0, 0, 255}));
+}
+
 TEST_F(Stills, AJpegIsTurnedAsItsExifSays) {
     make_video(1, "-pix_fmt yuvj444p plain.jpg", "24x16");
     const std::string jpeg = read("plain.jpg");

@@ -15,6 +15,7 @@ extern "C" {
 #include "media/input_file.hpp"
 #include "media/orientation.hpp"
 #include "media/packing.hpp"
+#include "media/png_key.hpp"
 
 namespace frameloom::app {
 namespace {
@@ -57,26 +58,38 @@ AvCodec open_image_encoder(AVCodecID codec, const AVFrame& frame, std::string_vi
     return encoder;
 }
 
+AvFrame decode_image(const InputFile& file, const AVPacket& packet) {
+    const AvCodec decoder = open_decoder(*file.format().streams[0], file.failure());
+    // Told to be strict, the TIFF decoder refuses every tag that it does not know. Otherwise it only logs damage.
+    const bool is_tiff = decoder->codec_id == AV_CODEC_ID_TIFF;
+    if (!is_tiff) decoder->err_recognition |= AV_EF_EXPLODE | AV_EF_CRCCHECK;
+    AvFrame frame = make_frame();
+    int status = avcodec_send_packet(decoder.get(), &packet);
+    if (status >= 0) status = avcodec_receive_frame(decoder.get(), frame.get());
+    const std::string complaint = take_complaint();
+    if (status == AVERROR_PATCHWELCOME) {
+        throw Error(ErrorCode::unsupported, concat(file.failure(), ": FFmpeg cannot decode this variant. ", complaint));
+    }
+    if (status < 0 || complaint.starts_with("EOI missing") || (is_tiff && !complaint.empty())) {
+        file.fail_damaged(complaint);
+    }
+    const std::string_view bytes(reinterpret_cast<const char*>(packet.data), packet.size);
+    if (decoder->codec_id == AV_CODEC_ID_EXR && !is_whole_exr(bytes)) file.fail_damaged("blocks are missing");
+    return frame;
+}
+
 }  // namespace
 
 Picture read_image(InputFile& file) {
     if (!file.is_image()) throw Error(ErrorCode::io, file.failure() + ": it is not an image");
     const AvPacket packet = file.read_whole();
-    const AvCodec decoder = open_decoder(*file.format().streams[0], file.failure());
-    // Told to be strict, the TIFF decoder refuses every tag that it does not know. Otherwise it only logs damage.
-    const bool is_tiff = decoder->codec_id == AV_CODEC_ID_TIFF;
-    if (!is_tiff) decoder->err_recognition |= AV_EF_EXPLODE | AV_EF_CRCCHECK;
-    const AvFrame frame = make_frame();
-    int status = avcodec_send_packet(decoder.get(), packet.get());
-    if (status >= 0) status = avcodec_receive_frame(decoder.get(), frame.get());
-    const std::string complaint = take_complaint();
-    if (status < 0 || complaint.starts_with("EOI missing") || (is_tiff && !complaint.empty()))
-        file.fail_damaged(complaint);
-    const std::string_view bytes(reinterpret_cast<const char*>(packet->data), packet->size);
-    if (decoder->codec_id == AV_CODEC_ID_EXR && !is_whole_exr(bytes)) file.fail_damaged("blocks are missing");
-
+    const bool is_png = file.format().streams[0]->codecpar->codec_id == AV_CODEC_ID_PNG;
+    const std::optional<std::uint8_t> key = is_png ? take_shallow_grey_key(*packet) : std::nullopt;
+    const AvFrame frame = decode_image(file, *packet);
+    Picture picture = unpack_rgba(*frame);
+    if (key) apply_grey_key(picture, *key);
     const AVFrameSideData* turn = av_frame_get_side_data(frame.get(), AV_FRAME_DATA_DISPLAYMATRIX);
-    return upright(unpack_rgba(*frame), orientation_of(turn != nullptr ? turn->data : nullptr));
+    return upright(std::move(picture), orientation_of(turn != nullptr ? turn->data : nullptr));
 }
 
 Picture read_image(const std::filesystem::path& path) {
