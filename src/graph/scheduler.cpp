@@ -87,14 +87,18 @@ void Scheduler::order_among_reads(const Use& use) {
             group->is_current = false;
             continue;
         }
-        if ((*frame_)[group->leader->pass].queue != pass_->queue) follow(group->leader);
+        const Use* leader = group->leader->pass == use.pass ? group->former_leader : group->leader;
+        if (leader != nullptr && (*frame_)[leader->pass].queue != pass_->queue) follow(leader);
     }
     if (own == nullptr) {
         void* latest = frame_->arena.allocate(timelines_->queue_count * sizeof(void*), alignof(void*));
-        own = groups = frame_->arena.make<ReadGroup>(ReadGroup{&use, true, static_cast<const Use**>(latest), groups});
+        own = groups = frame_->arena.make<ReadGroup>(
+            ReadGroup{.leader = &use, .latest = static_cast<const Use**>(latest), .next = groups});
         std::uninitialized_fill_n(own->latest, timelines_->queue_count, nullptr);
     }
-    if (!std::exchange(own->is_current, true)) own->leader = &use;
+    if (!std::exchange(own->is_current, true) && own->leader->pass != use.pass) {
+        own->former_leader = std::exchange(own->leader, &use);
+    }
     own->latest[index_of(pass_->queue)] = &use;
 }
 

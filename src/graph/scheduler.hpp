@@ -23,10 +23,11 @@ public:
 private:
     // The reads of one version that have equal accesses.
     struct ReadGroup {
-        const Use* leader;   // may have changed the resource's state
-        bool is_current;     // no conflicting read has come since the leader
-        const Use** latest;  // by queue
-        ReadGroup* next;
+        const Use* leader = nullptr;         // may have changed the resource's state
+        const Use* former_leader = nullptr;  // which the other uses of the leader's own pass still follow
+        bool is_current = true;              // no conflicting read has come since the leader
+        const Use** latest = nullptr;        // by queue
+        ReadGroup* next = nullptr;
     };
     struct VersionState {
         ReadGroup* read_groups = nullptr;

@@ -96,10 +96,8 @@ TEST(RandomGraphs, AreSound) {
     }
 }
 
-TEST(RandomGraphs, TooCrowdedForFirstFitAreSound) {
-    GraphSpec spec = random_graph(1, 60);
-    spec.families.clear();
-    // A thousand resources that are alive from the first pass to the last.
+// Adds a thousand resources that are alive from the first pass to the last.
+GraphSpec crowded(GraphSpec spec) {
     PassShape first;
     PassShape last{.side_effect = true};
     for (std::uint64_t size = 1; size <= 1000; ++size) {
@@ -109,8 +107,14 @@ TEST(RandomGraphs, TooCrowdedForFirstFitAreSound) {
     }
     spec.passes.insert(spec.passes.begin(), first);
     spec.passes.push_back(last);
+    return spec;
+}
+
+TEST(RandomGraphs, TooCrowdedForFirstFitAreSound) {
     SpecGraph graph;
-    EXPECT_TRUE(is_sound(snapshot_of(graph, spec)));
+    for (std::uint32_t seed = 0; seed < (sample_stride == 1 ? 40 : 4); ++seed) {
+        EXPECT_TRUE(is_sound(snapshot_of(graph, crowded(random_graph(seed, 60))))) << "seed " << seed;
+    }
 }
 
 TEST(BenchmarkGraphs, AreSound) {
