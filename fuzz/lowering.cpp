@@ -2,6 +2,8 @@
 // .spv files: random bytes seldom pass validation.
 
 #include <cstdlib>
+#include <cstring>
+#include <random>
 
 #include "frameloom/core/error.hpp"
 
@@ -21,10 +23,22 @@ void lower_fused(const Shader& fragment, Format format) {
         first.reads.push_back({.index = sampler.binding});
         second.reads.push_back({.forwarded = sampler.own_texel_only && can_forward(format)});
     }
-    lower({.passes = {first, second}}, Cache());
+    lower({.passes = {first, second}, .rows = 2, .extent = Extent{8, 8}}, Cache());
 }
 
 }  // namespace
+
+extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t max_size);
+
+// Mostly copies one word over another, which keeps a module well formed far more often than a change of bytes does.
+extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size, std::size_t max_size,
+                                               unsigned seed) {
+    std::minstd_rand random(seed);
+    if (size < sizeof(Word) || random() % 4 == 0) return LLVMFuzzerMutate(data, size, max_size);
+    const auto any_word = [&] { return data + random() % (size / sizeof(Word)) * sizeof(Word); };
+    std::memmove(any_word(), any_word(), sizeof(Word));
+    return size;
+}
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     try {

@@ -6,6 +6,7 @@
 
 #include "core/text.hpp"
 #include "post/device_limits.hpp"
+#include "post/fusion.hpp"
 
 namespace frameloom::post {
 namespace {
@@ -59,8 +60,16 @@ BuiltChain::BuiltChain(vulkan::Backend& backend, Plan plan, Feed feed, const Bui
     check_shaders(backend, plan_, shaders_);
     fill_values();
 
-    const auto stores = [&](const Shape& target) { return can_store(backend, target); };
-    steps_ = make_steps(plan_, images_, shaders_, {.stage = options.stage, .can_store = stores}, cache);
+    const StepOptions step_options{
+        .stage = options.stage,
+        .fuse = options.fuse,
+        .tapped = tapped_,
+        .can_store = [&](const Shape& target) { return can_store(backend, target); },
+        .limits = dispatch_limits(backend),
+        .half_rounding = std::cref(options.half_rounding),  // It remembers its answer.
+    };
+    steps_ = make_steps(plan_, images_, shaders_, step_options, cache);
+    if (backend.options().memory == MemoryMode::slots) slots_ = pack_slots(plan_, steps_);
     check_filters(backend, plan_, images_, steps_);
     pipelines_ = make_pipelines(backend, plan_, steps_, earlier.pipelines, cache);
 
@@ -102,7 +111,7 @@ Handle<vulkan::Image> BuiltChain::declare(vulkan::Graph& graph, const PostInputs
         declare_step(graph, step);
         for (const Step::Target& target : steps_[step].targets) finish_target(graph, target.pass, inputs);
     }
-    if (backend_.options().memory == MemoryMode::slots) group_slots(graph);
+    group_slots(graph);
     return handle(images_.target(plan_.passes.size() - 1));
 }
 
@@ -154,10 +163,9 @@ void BuiltChain::finish_target(vulkan::Graph& graph, std::size_t pass, const Pos
 }
 
 void BuiltChain::group_slots(vulkan::Graph& graph) {
-    for (const Slot& slot : plan_.slots) {
-        if (slot.persistent) continue;
+    for (const std::vector<std::size_t>& slot : slots_) {
         const AliasGroupId group = graph.add_alias_group();
-        for (const std::size_t pass : slot.passes) graph.join_alias_group(group, handle(images_.target(pass)));
+        for (const std::size_t pass : slot) graph.join_alias_group(group, handle(images_.target(pass)));
     }
 }
 

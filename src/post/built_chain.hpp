@@ -23,6 +23,7 @@ struct Inheritance {
 struct BuildOptions {
     Stage stage = Stage::fragment;
     bool fuse = true;
+    std::function<shader::HalfRounding()> half_rounding;
 };
 
 // A plan with everything that running it takes. Making one changes nothing else, so that a failure loses nothing.
@@ -62,6 +63,7 @@ private:
     std::vector<bool> tapped_;  // By pass.
     PlanShaders shaders_;
     std::vector<Step> steps_;
+    std::vector<std::vector<std::size_t>> slots_;  // Empty unless memory is shared by slots.
     StepPipelines pipelines_;
     std::optional<StepRecorder> recorder_;
     std::map<std::string, std::shared_ptr<Texture>> textures_;

@@ -44,9 +44,13 @@ bool is_enabled(std::string_view feature, const vulkan::Features& enabled) {
     const std::pair<std::string_view, bool> known[] = {
         {"shaderFloat16", enabled.float16},
         {"shaderInt16", enabled.int16},
-        {"shaderStorageImageExtendedFormats", enabled.storage_extended_formats},
-        {"shaderStorageImageWriteWithoutFormat", enabled.storage_write_without_format},
-        {"shaderSubgroupExtendedTypes", enabled.subgroup_extended_types},
+        {"shaderFloat64", enabled.float64},
+        {"shaderInt8", enabled.int8},
+        {"shaderInt64", enabled.int64},
+        {"shaderIntegerDotProduct", enabled.integer_dot_product},
+        {"shaderImageGatherExtended", enabled.gather_extended},
+        {"shaderDemoteToHelperInvocation", enabled.demote_to_helper},
+        {"sampleRateShading", enabled.sample_rate_shading},
         {"uniformAndStorageBuffer16BitAccess", enabled.storage_16bit},
     };
     return std::ranges::find(known, std::pair(feature, true)) != std::end(known);
@@ -93,6 +97,16 @@ bool can_store(const vulkan::Backend& backend, const Shape& target) {
         stored == Format::rgba8 || stored == Format::rgba16f || stored == Format::r32f || stored == Format::rgba32f;
     return (is_basic || backend.handles().features.storage_extended_formats) &&
            backend.supports(descriptor_of(target), VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_SAMPLED_BIT);
+}
+
+DispatchLimits dispatch_limits(const vulkan::Backend& backend) {
+    const VkPhysicalDeviceLimits& limits = backend.properties().limits;
+    return {
+        .push_bytes = limits.maxPushConstantsSize,
+        .samplers = std::min(limits.maxPerStageDescriptorSamplers, limits.maxPerStageDescriptorSampledImages),
+        .storage_images = limits.maxPerStageDescriptorStorageImages,
+        .uniform_blocks = limits.maxPerStageDescriptorUniformBuffers,
+    };
 }
 
 void check_targets(const vulkan::Backend& backend, const Plan& plan) {

@@ -11,6 +11,8 @@ namespace frameloom::post {
 
 bool can_store(const vulkan::Backend& backend, const Shape& target);
 
+DispatchLimits dispatch_limits(const vulkan::Backend& backend);
+
 // Quick, and meant to run before anything is compiled or allocated.
 void check_targets(const vulkan::Backend& backend, const Plan& plan);
 

@@ -21,6 +21,10 @@ public:
     // The feed's images in its order, then the plan's textures in theirs.
     [[nodiscard]] ImageId external(std::size_t index) const { return id(2 * passes_ + index); }
     [[nodiscard]] ImageId read_by(const PlannedInput& input) const;
+    // The pass whose target of this frame it is, if any.
+    [[nodiscard]] std::optional<std::size_t> writer_of(ImageId image) const {
+        return index_of(image) < passes_ ? std::optional<std::size_t>(index_of(image)) : std::nullopt;
+    }
 
     [[nodiscard]] const vulkan::ImageDescriptor& operator[](ImageId image) const { return images_[index_of(image)]; }
     [[nodiscard]] std::size_t size() const { return images_.size(); }

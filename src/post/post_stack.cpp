@@ -4,6 +4,7 @@
 
 #include "core/text.hpp"
 #include "post/built_chain.hpp"
+#include "post/half_rounding.hpp"
 #include "post/wishes.hpp"
 
 namespace frameloom {
@@ -22,7 +23,9 @@ Stage choose_stage(const vulkan::Backend& backend, const PostOptions& options) {
 struct PostStack::State {
     State(vulkan::Backend& borrowed, Recipe recipe, PostOptions options)
         : backend(borrowed),
-          build_options{.stage = choose_stage(borrowed, options), .fuse = options.fuse},
+          build_options{.stage = choose_stage(borrowed, options),
+                        .fuse = options.fuse,
+                        .half_rounding = post::half_rounding_of(borrowed, options.cache_folder)},
           cache(options.cache_folder),
           wishes(std::move(recipe), std::move(options.settings)) {}
     ~State() { backend.retire(std::move(chain)); }

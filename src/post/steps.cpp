@@ -1,19 +1,15 @@
 #include "post/steps.hpp"
 
+#include <algorithm>
+
+#include "post/fusion.hpp"
+#include "post/kernel_shape.hpp"
 #include "post/parallel.hpp"
 #include "post/pass_error.hpp"
-#include "shader/lower.hpp"
+#include "shader/retarget.hpp"
 
 namespace frameloom::post {
 namespace {
-
-// A pass of the plan, with all that deciding about it takes.
-struct Subject {
-    std::size_t index;
-    const PlannedPass& pass;
-    const shader::Shader& shader;
-    std::vector<Step::Read> reads;  // One for each of the shader's samplers, at its binding there.
-};
 
 Subject subject_of(std::size_t index, const Plan& plan, const ImageTable& images, const PassShader& fitted) {
     Subject subject{index, plan.passes[index], *fitted.shader, {}};
@@ -57,11 +53,16 @@ Step draw(const Subject& subject, std::string reason) {
 
 Step dispatch(const Subject& subject, const ComputeProgram& program, const StepOptions& options) {
     const Shape& shape = subject.pass.shape;
-    if (shader::storage_format(shape.format) != shape.format || !options.can_store(shape)) {
+    if (!options.can_store(shape)) {
         throw pass_error(ErrorCode::unsupported, subject.pass.spec, "is a compute pass, which cannot write ",
                          to_string(shape.format), " on this device; give it a format such as rgba16f");
     }
     Step step = unchanged(subject, Stage::compute);
+    try {
+        step.code = shader::retarget(subject.shader, shape.format);
+    } catch (const Error& error) {
+        throw pass_error(error.code(), subject.pass.spec, error.what(), "; give it a format such as rgba16f");
+    }
     for (const shader::Resource& image : subject.shader.storage_images) {
         if (image.used) step.targets.front().binding = image.binding;
     }
@@ -70,23 +71,41 @@ Step dispatch(const Subject& subject, const ComputeProgram& program, const StepO
     return step;
 }
 
-Step lowered(const Subject& subject, const shader::Cache& cache) {
-    Step step = unchanged(subject, Stage::compute);
-    shader::KernelPass pass{.fragment = &subject.shader, .format = subject.pass.shape.format};
-    std::uint32_t next_input = 0;
-    for (const shader::Sampler& sampler : subject.shader.samplers) {
-        pass.reads.push_back({.index = next_input});
-        if (!sampler.used) continue;
-        step.reads[next_input].binding = next_input;
-        ++next_input;
+Step lowered(const Run& run, std::span<const Subject> members, shader::HalfRounding rounding,
+             const shader::Cache& cache) {
+    const Extent extent = members.front().pass.shape.extent;
+    shader::KernelSpec spec = shape_kernel(run.passes, extent);
+    spec.half_rounding = rounding;
+    shader::Kernel kernel = shader::lower(spec, cache);
+    Step step{.name = members.front().pass.spec.name,
+              .stage = Stage::compute,
+              .code = std::move(kernel.spirv),
+              .groups = kernel.groups(extent),
+              .reads = run.inputs,
+              .push_bytes = kernel.push_bytes};
+    if (members.size() > 1) {
+        step.note = concat("fused: ", members.size(), " passes from '", step.name, "' on share a dispatch");
+        step.name = concat(step.name, " and ", members.size() - 1, " more");
     }
-    shader::Kernel kernel = shader::lower({.passes = {pass}}, cache);
-    const shader::KernelBindings& bindings = kernel.passes.front();
-    step.targets.front().binding = bindings.target.value();
-    for (Step::UniformBlock& block : step.uniform_blocks) block.binding = bindings.uniform_blocks[block.block];
-    step.groups = kernel.groups(subject.pass.shape.extent);
-    step.code = std::move(kernel.spirv);
+    for (const Subject& member : members) {
+        const shader::KernelBindings& bindings = kernel.passes[member.index - run.first];
+        const Step alone = unchanged(member, Stage::compute);
+        step.passes.push_back(member.index);
+        if (bindings.target) step.targets.push_back({*bindings.target, member.index});
+        for (const Step::UniformBlock& block : alone.uniform_blocks) {
+            step.uniform_blocks.push_back({bindings.uniform_blocks[block.block], member.index, block.block});
+        }
+        if (!alone.push_blocks.empty()) step.push_blocks.push_back({bindings.push_offset, member.index});
+    }
     return step;
+}
+
+bool forwards_halves(const Run& run) {
+    const auto is_half = [&](const shader::KernelRead& read) {
+        const FormatInfo& format = format_info(run.passes[read.forwarded ? read.index : 0].format);
+        return read.forwarded && format.is_float && format.bytes == 2 * format.channels;
+    };
+    return std::ranges::any_of(run.passes, [&](const auto& pass) { return std::ranges::any_of(pass.reads, is_half); });
 }
 
 std::optional<std::string> why_drawn(const Subject& subject, const ImageTable& images, const StepOptions& options) {
@@ -99,29 +118,45 @@ std::optional<std::string> why_drawn(const Subject& subject, const ImageTable& i
     return shader::why_not_lowered(subject.shader, mipped);
 }
 
-Step step_for(const Subject& subject, const ImageTable& images, const StepOptions& options,
-              const shader::Cache& cache) {
+// Nothing if the pass is to be lowered.
+std::optional<Step> step_as_written(const Subject& subject, const ImageTable& images, const StepOptions& options) {
     if (const auto* program = std::get_if<ComputeProgram>(&subject.pass.spec.program)) {
         return dispatch(subject, *program, options);
     }
     if (options.stage == Stage::fragment) return draw(subject, "");
     if (const auto reason = why_drawn(subject, images, options)) return draw(subject, *reason);
-    try {
-        return lowered(subject, cache);
-    } catch (const Error& error) {
-        if (error.code() != ErrorCode::unsupported) throw;
-        return draw(subject, error.what());
-    }
+    return std::nullopt;
 }
 
 }  // namespace
 
 std::vector<Step> make_steps(const Plan& plan, const ImageTable& images, const PlanShaders& shaders,
                              const StepOptions& options, const shader::Cache& cache) {
-    std::vector<Step> steps(plan.passes.size());
-    for_each_in_parallel(steps.size(), [&](std::size_t index) {
-        steps[index] = step_for(subject_of(index, plan, images, shaders.passes[index]), images, options, cache);
+    std::vector<Subject> subjects;
+    std::vector<std::optional<Step>> by_first_pass;
+    for (std::size_t index = 0; index < plan.passes.size(); ++index) {
+        Subject& subject = subjects.emplace_back(subject_of(index, plan, images, shaders.passes[index]));
+        subject.lowered = !by_first_pass.emplace_back(step_as_written(subject, images, options));
+    }
+
+    const std::vector<Run> runs = find_runs(plan, images, subjects, options);
+    const auto rounding = std::ranges::any_of(runs, forwards_halves) ? options.half_rounding() : shader::HalfRounding{};
+    for_each_in_parallel(runs.size(), [&](std::size_t number) {
+        const Run& run = runs[number];
+        const auto members = std::span(subjects).subspan(run.first, run.passes.size());
+        try {
+            by_first_pass[run.first] =
+                lowered(run, members, forwards_halves(run) ? rounding : shader::HalfRounding{}, cache);
+        } catch (const Error& error) {
+            if (error.code() != ErrorCode::unsupported) throw;
+            for (const Subject& member : members) by_first_pass[member.index] = draw(member, error.what());
+        }
     });
+
+    std::vector<Step> steps;
+    for (std::optional<Step>& step : by_first_pass) {
+        if (step) steps.push_back(std::move(*step));
+    }
     return steps;
 }
 

@@ -6,6 +6,7 @@
 
 #include "post/image_table.hpp"
 #include "post/pass_shaders.hpp"
+#include "shader/lower.hpp"
 
 namespace frameloom::post {
 
@@ -45,12 +46,24 @@ struct Step {
     std::uint32_t push_bytes = 0;
 };
 
-struct StepOptions {
-    Stage stage = Stage::fragment;
-    std::function<bool(const Shape&)> can_store;  // Whether a dispatch can write such a target.
+// The most that one dispatch may bind.
+struct DispatchLimits {
+    std::uint32_t push_bytes = 0;
+    std::uint32_t samplers = 0;
+    std::uint32_t storage_images = 0;
+    std::uint32_t uniform_blocks = 0;
 };
 
-// Decides how each pass runs, and lowers those that become dispatches, on all cores.
+struct StepOptions {
+    Stage stage = Stage::fragment;
+    bool fuse = true;
+    std::vector<bool> tapped;                     // By pass.
+    std::function<bool(const Shape&)> can_store;  // Whether a dispatch can write such a target.
+    DispatchLimits limits;
+    std::function<shader::HalfRounding()> half_rounding;  // Asked only if a half-float target is skipped.
+};
+
+// Decides how each pass runs, and fuses and lowers those that become dispatches, on all cores.
 std::vector<Step> make_steps(const Plan& plan, const ImageTable& images, const PlanShaders& shaders,
                              const StepOptions& options, const shader::Cache& cache);
 

@@ -65,7 +65,11 @@ std::string cache_key(const KernelSpec& spec, const std::string& wrapper) {
 }  // namespace
 
 Format storage_format(Format target) {
-    return format_info(target).is_srgb || target == Format::bgra8 ? Format::rgba8 : target;
+    return format_info(target).is_srgb || is_bgra(target) ? Format::rgba8 : target;
+}
+
+bool is_bgra(Format target) {
+    return target == Format::bgra8 || target == Format::bgra8_srgb;
 }
 
 bool can_forward(Format target) {

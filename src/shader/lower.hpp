@@ -18,6 +18,8 @@ namespace frameloom::shader {
 // store to, are written as rgba8 and encoded by the kernel.
 Format storage_format(Format target);
 
+bool is_bgra(Format target);
+
 // Whether a kernel can round a value as a target of this format would.
 bool can_forward(Format target);
 

@@ -30,6 +30,8 @@ constexpr std::pair<spv::Capability, std::string_view> optional_features[] = {
     {spv::CapabilityInt8, "shaderInt8"},
     {spv::CapabilityInt16, "shaderInt16"},
     {spv::CapabilityInt64, "shaderInt64"},
+    {spv::CapabilityUniformAndStorageBuffer16BitAccess, "uniformAndStorageBuffer16BitAccess"},
+    {spv::CapabilityDotProduct, "shaderIntegerDotProduct"},
     {spv::CapabilityImageGatherExtended, "shaderImageGatherExtended"},
     {spv::CapabilitySampleRateShading, "sampleRateShading"},
     {spv::CapabilityInterpolationFunction, "sampleRateShading"},

@@ -8,19 +8,20 @@ namespace frameloom::shader {
 namespace {
 
 constexpr std::string_view conversions = R"(
+vec4 round_to_steps(vec4 color, vec4 steps) {
+    return roundEven(clamp(color, 0.0, 1.0) * steps) / steps;
+}
+
+// It rounds, since a store to UNORM may miss the nearest step where a draw to sRGB would not.
 vec4 encode_srgb(vec4 color) {
     vec3 light = clamp(color.rgb, 0.0, 1.0);
     vec3 curve = 1.055 * pow(light, vec3(1.0 / 2.4)) - 0.055;
-    return vec4(mix(curve, light * 12.92, lessThanEqual(light, vec3(0.0031308))), color.a);
+    return round_to_steps(vec4(mix(curve, light * 12.92, lessThanEqual(light, vec3(0.0031308))), color.a), vec4(255));
 }
 
 vec4 decode_srgb(vec4 color) {
     vec3 curve = pow((color.rgb + 0.055) / 1.055, vec3(2.4));
     return vec4(mix(curve, color.rgb / 12.92, lessThanEqual(color.rgb, vec3(0.04045))), color.a);
-}
-
-vec4 round_to_steps(vec4 color, vec4 steps) {
-    return roundEven(clamp(color, 0.0, 1.0) * steps) / steps;
 }
 
 // packHalf2x16 rounds as the device likes, and compilers fold it away with its inverse, so these work on the bits.
@@ -52,13 +53,13 @@ std::string image_qualifier(Format format) {
 // What to store for `color`.
 std::string encoded(const std::string& color, Format format) {
     const std::string value = format_info(format).is_srgb ? concat("encode_srgb(", color, ")") : color;
-    return format == Format::bgra8 || format == Format::bgra8_srgb ? value + ".bgra" : value;
+    return is_bgra(format) ? value + ".bgra" : value;
 }
 
 std::string rounded(const std::string& color, Format format, HalfRounding half_rounding) {
     const FormatInfo& info = format_info(format);
     const std::uint32_t bits = info.bytes * 8 / info.channels;
-    if (info.is_srgb) return concat("decode_srgb(round_to_steps(encode_srgb(", color, "), vec4(255)))");
+    if (info.is_srgb) return concat("decode_srgb(encode_srgb(", color, "))");
     if (format == Format::rgb10a2) return concat("round_to_steps(", color, ", vec4(1023, 1023, 1023, 3))");
     if (!info.is_float) return concat("round_to_steps(", color, ", vec4(", (1 << bits) - 1, "))");
     if (bits == 32) return color;

@@ -130,9 +130,7 @@ Features enable_features(const PhysicalDevice& device, FeatureChain& enabled) {
     enabled.v13.dynamicRendering = enabled.v13.synchronization2 = enabled.v12.timelineSemaphore = VK_TRUE;
     // GLSL compiled for Vulkan 1.3 turns work-group sizes and `discard` into instructions that need these.
     enable(enabled.v13.maintenance4, offered.v13.maintenance4);
-    enable(enabled.v13.shaderDemoteToHelperInvocation, offered.v13.shaderDemoteToHelperInvocation);
     enable(enabled.v13.shaderTerminateInvocation, offered.v13.shaderTerminateInvocation);
-    enable(core.shaderImageGatherExtended, offered_core.shaderImageGatherExtended);
     enable(core.imageCubeArray, offered_core.imageCubeArray);
     enable(core.independentBlend, offered_core.independentBlend);
     return {
@@ -148,6 +146,14 @@ Features enable_features(const PhysicalDevice& device, FeatureChain& enabled) {
             enable(enabled.v11.uniformAndStorageBuffer16BitAccess, offered.v11.uniformAndStorageBuffer16BitAccess),
         .subgroup_extended_types =
             enable(enabled.v12.shaderSubgroupExtendedTypes, offered.v12.shaderSubgroupExtendedTypes),
+        .float64 = enable(core.shaderFloat64, offered_core.shaderFloat64),
+        .int8 = enable(enabled.v12.shaderInt8, offered.v12.shaderInt8),
+        .int64 = enable(core.shaderInt64, offered_core.shaderInt64),
+        .integer_dot_product = enable(enabled.v13.shaderIntegerDotProduct, offered.v13.shaderIntegerDotProduct),
+        .gather_extended = enable(core.shaderImageGatherExtended, offered_core.shaderImageGatherExtended),
+        .demote_to_helper =
+            enable(enabled.v13.shaderDemoteToHelperInvocation, offered.v13.shaderDemoteToHelperInvocation),
+        .sample_rate_shading = enable(core.sampleRateShading, offered_core.sampleRateShading),
     };
 }
 

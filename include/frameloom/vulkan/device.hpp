@@ -26,6 +26,13 @@ struct Features {
     bool int16 = false;                         ///< `shaderInt16`.
     bool storage_16bit = false;                 ///< `storageBuffer16BitAccess`, `uniformAndStorageBuffer16BitAccess`.
     bool subgroup_extended_types = false;       ///< `shaderSubgroupExtendedTypes`.
+    bool float64 = false;                       ///< `shaderFloat64`.
+    bool int8 = false;                          ///< `shaderInt8`.
+    bool int64 = false;                         ///< `shaderInt64`.
+    bool integer_dot_product = false;           ///< `shaderIntegerDotProduct`.
+    bool gather_extended = false;               ///< `shaderImageGatherExtended`.
+    bool demote_to_helper = false;              ///< `shaderDemoteToHelperInvocation`.
+    bool sample_rate_shading = false;           ///< `sampleRateShading`.
 };
 
 /// The raw handles that a backend borrows. They must outlive it, and everything made through it.

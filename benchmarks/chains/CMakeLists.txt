@@ -1,0 +1,10 @@
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(Vulkan REQUIRED)
+frameloom_add_program(chain_benchmarks SOURCES main.cpp cases.cpp copy_kernel.cpp floors.cpp resident_chain.cpp
+    LIBRARIES frameloom::effects frameloom::loaders frameloom::post frameloom::shader CLI11::CLI11 fmt::fmt Vulkan::Vulkan)
+if(TARGET frameloom_placebo)
+    target_sources(chain_benchmarks PRIVATE peer.cpp)
+    target_compile_definitions(chain_benchmarks PRIVATE FRAMELOOM_HAS_PEER)
+    target_link_libraries(chain_benchmarks PRIVATE frameloom_placebo)
+endif()

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "post/subject.hpp"
+#include "shader/lower.hpp"
+
+// Which lowered passes share a dispatch.
+namespace frameloom::post {
+
+// Consecutive passes as one kernel.
+struct Run {
+    std::size_t first = 0;
+    std::vector<shader::KernelPass> passes;
+    std::vector<Step::Read> inputs;  // Each once, at the binding of its index.
+};
+
+// Puts every lowered pass into one run. A pass joins the run before it if it has the same size, and reads one of the
+// run's inputs or the own texel of one of its results. No run keeps more bytes alive than the plan's peak.
+std::vector<Run> find_runs(const Plan& plan, const ImageTable& images, std::span<const Subject> subjects,
+                           const StepOptions& options);
+
+// The plan's slots, packed again in the same way for steps: fusion removes targets, and lets others overlap.
+// Each lists the passes whose transient targets take turns in it.
+std::vector<std::vector<std::size_t>> pack_slots(const Plan& plan, std::span<const Step> steps);
+
+}  // namespace frameloom::post

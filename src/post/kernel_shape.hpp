@@ -1,0 +1,16 @@
+#pragma once
+
+#include <span>
+
+#include "shader/lower.hpp"
+
+// How much a kernel should take on. The figures come from measurements on an H100.
+namespace frameloom::post {
+
+// Whether one kernel of these passes is likely to beat several.
+bool is_worth_fusing(std::span<const shader::KernelPass> passes);
+
+// Chooses the work group, the rows of an invocation, and whether the size is compiled in.
+shader::KernelSpec shape_kernel(std::vector<shader::KernelPass> passes, Extent extent);
+
+}  // namespace frameloom::post
