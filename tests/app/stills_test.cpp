@@ -156,6 +156,24 @@ TEST_F(Stills, AJpegIsTurnedAsItsExifSays) {
     }
 }
 
+TEST_F(Stills, TiffTagsThatChangeThePictureAreFollowedOrRefused) {
+    using namespace std::string_literals;
+    encode(Bytes{1, 2, 3, 4, 5, 6}, "gray", "3x2", "plain.tif");
+    const auto write_with = [&](const std::string& tag, char value) {
+        std::string tiff = read("plain.tif");
+        const std::size_t samples_per_pixel = tiff.find("\x15\x01\3\0\1\0\0\0"s);
+        write("in.tif", tiff.replace(samples_per_pixel, 9, tag + "\3\0\1\0\0\0"s + value));
+    };
+    const std::string run = "frameloom run stored.toml -i in.tif -o out.png";
+    write_with("\x12\x01", 6);  // the orientation: a quarter turn clockwise
+    output_of(run);
+    EXPECT_EQ(decode("out.png", "gray"), (Bytes{4, 1, 5, 2, 6, 3}));
+    write_with("\x42\x01", 16);  // a tile's width
+    expect_refusal(run, {"in.tif", "tiled"});
+    write_with("\x53\x01", 3);  // the sample format
+    expect_refusal(run, {"in.tif", "floats", "EXR"});
+}
+
 TEST_F(Stills, AJpegIsWrittenCloseToTheResult) {
     encode(Bytes{200, 60, 20}, "rgb24", "1x1", "in.png");
     output_of("frameloom run linear.toml -i in.png -o OUT.JPG");

@@ -16,6 +16,7 @@ extern "C" {
 #include "media/orientation.hpp"
 #include "media/packing.hpp"
 #include "media/png_key.hpp"
+#include "media/tiff_tags.hpp"
 
 namespace frameloom::app {
 namespace {
@@ -67,15 +68,34 @@ AvFrame decode_image(const InputFile& file, const AVPacket& packet) {
     int status = avcodec_send_packet(decoder.get(), &packet);
     if (status >= 0) status = avcodec_receive_frame(decoder.get(), frame.get());
     const std::string complaint = take_complaint();
-    if (status == AVERROR_PATCHWELCOME) {
-        throw Error(ErrorCode::unsupported, concat(file.failure(), ": FFmpeg cannot decode this variant. ", complaint));
+    const bool is_unsupported = complaint.find("not supported") != std::string::npos || complaint.ends_with(" channel");
+    if (status == AVERROR_PATCHWELCOME || (status < 0 && is_unsupported)) {
+        throw Error(ErrorCode::unsupported,
+                    concat(file.failure(), ": FFmpeg cannot decode its kind (", complaint, ")"));
     }
     if (status < 0 || complaint.starts_with("EOI missing") || (is_tiff && !complaint.empty())) {
         file.fail_damaged(complaint);
     }
-    const std::string_view bytes(reinterpret_cast<const char*>(packet.data), packet.size);
-    if (decoder->codec_id == AV_CODEC_ID_EXR && !is_whole_exr(bytes)) file.fail_damaged("blocks are missing");
     return frame;
+}
+
+std::string_view bytes_of(const AVPacket& packet) {
+    return {reinterpret_cast<const char*>(packet.data), static_cast<std::size_t>(packet.size)};
+}
+
+Picture read_png(const InputFile& file, AVPacket& packet) {
+    const std::optional<std::uint8_t> key = take_shallow_grey_key(packet);
+    Picture picture = unpack_rgba(*decode_image(file, packet));
+    if (key) apply_grey_key(picture, *key);
+    return picture;
+}
+
+Picture read_tiff(const InputFile& file, const AVPacket& packet) {
+    const TiffTags tags = read_tiff_tags(bytes_of(packet));
+    const auto refusal = [&](const char* why) { return Error(ErrorCode::unsupported, file.failure() + why); };
+    if (tags.is_tiled) throw refusal(": tiled TIFF is not supported; save it in strips, or as PNG");
+    if (!tags.is_unsigned) throw refusal(": TIFF of floats or signed values is not supported; save it as EXR");
+    return upright(unpack_rgba(*decode_image(file, packet)), tags.orientation);
 }
 
 }  // namespace
@@ -83,13 +103,13 @@ AvFrame decode_image(const InputFile& file, const AVPacket& packet) {
 Picture read_image(InputFile& file) {
     if (!file.is_image()) throw Error(ErrorCode::io, file.failure() + ": it is not an image");
     const AvPacket packet = file.read_whole();
-    const bool is_png = file.format().streams[0]->codecpar->codec_id == AV_CODEC_ID_PNG;
-    const std::optional<std::uint8_t> key = is_png ? take_shallow_grey_key(*packet) : std::nullopt;
+    const AVCodecID codec = file.format().streams[0]->codecpar->codec_id;
+    if (codec == AV_CODEC_ID_PNG) return read_png(file, *packet);
+    if (codec == AV_CODEC_ID_TIFF) return read_tiff(file, *packet);
+    if (codec == AV_CODEC_ID_EXR && !is_whole_exr(bytes_of(*packet))) file.fail_damaged("blocks are missing");
     const AvFrame frame = decode_image(file, *packet);
-    Picture picture = unpack_rgba(*frame);
-    if (key) apply_grey_key(picture, *key);
     const AVFrameSideData* turn = av_frame_get_side_data(frame.get(), AV_FRAME_DATA_DISPLAYMATRIX);
-    return upright(std::move(picture), orientation_of(turn != nullptr ? turn->data : nullptr));
+    return upright(unpack_rgba(*frame), orientation_of(turn != nullptr ? turn->data : nullptr));
 }
 
 Picture read_image(const std::filesystem::path& path) {

@@ -79,6 +79,10 @@ InputFile::InputFile(const std::filesystem::path& path)
     for (const std::string_view playlist : {"hls", "dash", "concat", "sdp", "imf"}) {
         if (kind->name == playlist) throw Error(ErrorCode::io, failure_ + ": it is a playlist; name a video file");
     }
+    if (status < 0 && path == "-") {
+        throw Error(ErrorCode::io,
+                    failure_ + (interrupted() ? ": interrupted" : ": it does not begin with a y4m header"));
+    }
     if (status == AVERROR_INVALIDDATA || status == AVERROR_EOF) fail_damaged(take_complaint());
     check(status, failure_);
 }
