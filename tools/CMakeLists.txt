@@ -1,7 +1,4 @@
 # What compares Frameloom with libplacebo. It is built where pkg-config finds libplacebo 7.
-if(NOT FRAMELOOM_GPU)
-    return()
-endif()
 
 # PKG_CONFIG_PATH would also hand every other module that prefix's shaderc and SPIRV-Tools.
 set(FRAMELOOM_PLACEBO_PREFIX "$ENV{FRAMELOOM_PLACEBO_PREFIX}" CACHE PATH "Where libplacebo 7 is, if not with the system's libraries")

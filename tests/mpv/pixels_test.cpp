@@ -2,6 +2,7 @@
 
 #include "frameloom/post/check.hpp"
 
+#include "chain/refusal.hpp"
 #include "shaders.hpp"
 #include "support/chains.hpp"
 
@@ -312,13 +313,8 @@ TEST_P(MpvPixels, AlphaIsKeptUnlessAlphaIsHooked) {
 TEST(MpvCompiling, AnErrorNamesTheLineInTheUsersFile) {
     const Recipe recipe = shaders({hook("HOOK MAIN"), "// Licence\r\n" + hook("HOOK MAIN") +
                                                           block("HOOK MAIN", "vec4 hook() {\n return oops;\n}")});
-    try {
-        std::ignore = check_chain(recipe, plan_chain(recipe, still(size)));
-        ADD_FAILURE() << "it compiled";
-    } catch (const Error& error) {
-        EXPECT_EQ(error.code(), ErrorCode::invalid_shader);
-        EXPECT_NE(std::string(error.what()).find("b.glsl:7"), std::string::npos) << error.what();
-    }
+    const auto check = [&] { std::ignore = check_chain(recipe, plan_chain(recipe, still(size))); };
+    EXPECT_TRUE(is_refused(check, ErrorCode::invalid_shader, {"b.glsl:7", "oops"}));
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include "frameloom/loaders/mpv.hpp"
 
+#include "chain/refusal.hpp"
 #include "shaders.hpp"
 
 namespace frameloom::test {
@@ -11,19 +12,14 @@ namespace {
 
 struct Refusal {
     std::string text;
-    std::string start;  // Of the message.
+    std::string message;
     ErrorCode code = ErrorCode::invalid_chain;
 };
 
 void expect_refusals(std::initializer_list<Refusal> refusals) {
     for (const Refusal& refusal : refusals) {
-        try {
-            std::ignore = plan_chain(shaders({refusal.text}), still({8, 6}));
-            ADD_FAILURE() << "accepted:\n" << refusal.text.substr(0, 200);
-        } catch (const Error& error) {
-            EXPECT_EQ(std::string(error.what()).substr(0, refusal.start.size()), refusal.start);
-            EXPECT_EQ(error.code(), refusal.code) << error.what();
-        }
+        const auto plan = [&] { std::ignore = plan_chain(shaders({refusal.text}), still({8, 6})); };
+        EXPECT_TRUE(is_refused(plan, refusal.code, {refusal.message})) << refusal.message;
     }
 }
 
@@ -109,7 +105,7 @@ TEST(MpvSyntax, LimitsAreRefusedBeforeAnythingLargeIsMade) {
 
 TEST(MpvSyntax, HowAnEditorSavedTheFileChangesNothing) {
     const std::string clean = block("PARAM gain;TYPE float", "2") + block("TEXTURE t;SIZE 2 1;FORMAT r8", "00\nff") +
-                              hook("HOOK MAIN;DESC the pass;BIND t;WIDTH MAIN.w 2 *", "gain * t_tex(HOOKED_pos)");
+                              hook("HOOK MAIN;DESC the pass;BIND t;WIDTH MAIN.w 2 *", "gain * \\\n t_tex(HOOKED_pos)");
     const auto with_line_ends = [&](const std::string& end) {
         std::string text;
         for (const char letter : clean) text += letter == '\n' ? end : std::string(1, letter);

@@ -8,6 +8,16 @@
 namespace frameloom::mpv {
 namespace {
 
+// A blank after the backslash of a continued line would end its macro.
+std::string without_trailing_blanks(std::string_view text) {
+    std::string kept;
+    for (const char letter : text) {
+        if (letter == '\n') kept.resize(kept.find_last_not_of(" \t") + 1);
+        kept += letter;
+    }
+    return kept;
+}
+
 void add_table(ShaderFile& file, const Block& block) {
     Table table = parse_table(block);
     if (std::ranges::count(file.tables, table.name, &Table::name) > 0) {
@@ -66,7 +76,7 @@ void mark_structural_parameters(ShaderFile& file) {
 }  // namespace
 
 ShaderFile::ShaderFile(std::string file_name, std::string_view bytes, std::string owner_name)
-    : name(std::move(file_name)), text(clean_text(bytes, name)), owner(std::move(owner_name)) {
+    : name(std::move(file_name)), text(without_trailing_blanks(clean_text(bytes, name))), owner(std::move(owner_name)) {
     const std::vector<Block> blocks = split_blocks(name, text);
     if (blocks.empty()) {
         Place{name}.fail("this is no mpv user shader: it has no '//!HOOK' line. Plain GLSL runs from a chain file");
