@@ -7,31 +7,6 @@
 namespace frameloom::vulkan {
 namespace {
 
-struct FormatPair {
-    Format core;
-    VkFormat vk;
-};
-
-constexpr std::array<FormatPair, 17> format_pairs{{
-    {Format::r8, VK_FORMAT_R8_UNORM},
-    {Format::rg8, VK_FORMAT_R8G8_UNORM},
-    {Format::rgba8, VK_FORMAT_R8G8B8A8_UNORM},
-    {Format::rgba8_srgb, VK_FORMAT_R8G8B8A8_SRGB},
-    {Format::bgra8, VK_FORMAT_B8G8R8A8_UNORM},
-    {Format::bgra8_srgb, VK_FORMAT_B8G8R8A8_SRGB},
-    {Format::rgb10a2, VK_FORMAT_A2B10G10R10_UNORM_PACK32},
-    {Format::r11g11b10f, VK_FORMAT_B10G11R11_UFLOAT_PACK32},
-    {Format::r16, VK_FORMAT_R16_UNORM},
-    {Format::rg16, VK_FORMAT_R16G16_UNORM},
-    {Format::rgba16, VK_FORMAT_R16G16B16A16_UNORM},
-    {Format::r16f, VK_FORMAT_R16_SFLOAT},
-    {Format::rg16f, VK_FORMAT_R16G16_SFLOAT},
-    {Format::rgba16f, VK_FORMAT_R16G16B16A16_SFLOAT},
-    {Format::r32f, VK_FORMAT_R32_SFLOAT},
-    {Format::rg32f, VK_FORMAT_R32G32_SFLOAT},
-    {Format::rgba32f, VK_FORMAT_R32G32B32A32_SFLOAT},
-}};
-
 // In VkFormat's numbering each of these is directly followed by its signed twin.
 constexpr std::array unsigned_formats{
     VK_FORMAT_R8_UINT,
@@ -51,19 +26,10 @@ constexpr std::array unsigned_formats{
 
 }  // namespace
 
-ImageFormat::ImageFormat(Format format) {
-    for (const auto& pair : format_pairs) {
-        if (pair.core != format) continue;
-        vk = pair.vk;
-        return;
-    }
-}
-
 std::optional<Format> ImageFormat::core() const {
-    for (const auto& pair : format_pairs) {
-        if (pair.vk == vk) return pair.core;
-    }
-    return std::nullopt;
+    const auto found = std::find(by_core_format.begin(), by_core_format.end(), vk);
+    if (found == by_core_format.end()) return std::nullopt;
+    return static_cast<Format>(found - by_core_format.begin());
 }
 
 VkImageAspectFlags aspects_of(VkFormat format) {

@@ -15,7 +15,7 @@ enum class Moment : std::uint8_t { before, after, by_event };
 struct Barrier {
     std::uint32_t step = 0;
     Moment moment = Moment::before;
-    // It takes memory over from a write to another resource, which a barrier on this one would not cover.
+    // It takes memory over from another resource, which a barrier on this one would not cover.
     bool covers_all_memory = false;
     EventId event{};
     ResourceId resource = ResourceId::none;

@@ -83,7 +83,7 @@ void Hazards::order_write(Barrier barrier, TrackedState& state, bool follows_hos
     const Work& own = unfinished[queue_];
     const bool is_transition = barrier.old_layout != barrier.new_layout;
     barrier.source = own.scope.as_source();
-    barrier.covers_all_memory = !state.has_content && barrier.source.access != 0;
+    barrier.covers_all_memory = !state.has_content && own;
     // A semaphore holds back stages, and a transition is in none: only naming them here makes it wait.
     if (is_transition && follows_wait) barrier.source.stages |= barrier.target.stages;
     note_write(state, barrier.target, own || is_transition ? add(barrier, {own.value, !follows_wait}) : no_index);
@@ -94,7 +94,7 @@ void Hazards::order_host_read(Barrier barrier, const TrackedState& state) {
     if (!state.write) return;
     if (state.write_queue == queue_) {
         barrier.source = state.write.scope;
-        add(barrier, {state.write.value, true});
+        add(barrier, {state.write.value, false});
     } else {
         timelines_.wait(step_, state.write_queue, state.write.value, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT);
         barrier.source.stages = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT;
@@ -153,8 +153,8 @@ void Hazards::end_step(const PassInfo& pass) {
 void Hazards::split_into_events(const PassInfo& pass) {
     for (const SyncEvent& event : pass.wait_events) {
         for (std::size_t i = 0; i < dependences_.size(); ++i) {
-            const auto [value, is_all] = dependences_[i];
-            if (!is_all || plan_.steps[timelines_.step_at(queue_, value)].pass != event.from) continue;
+            const auto [value, can_split] = dependences_[i];
+            if (!can_split || plan_.steps[timelines_.step_at(queue_, value)].pass != event.from) continue;
             plan_.barriers[first_barrier_ + i].moment = Moment::by_event;
             plan_.barriers[first_barrier_ + i].event = event.id;
         }
@@ -165,7 +165,8 @@ void Hazards::split_into_events(const PassInfo& pass) {
 // would make it wait for those passes, so they go in front of them, where the queue drains anyway.
 void Hazards::join_earlier_barriers() {
     std::uint32_t& joinable = joinable_step_[queue_];
-    if (plan_.steps[step_].waits_at_all) joinable = no_index;
+    // A barrier may rely on any wait so far, so it cannot move ahead of one.
+    if (joinable < timelines_.last_wait_on(queue_)) joinable = no_index;
 
     const auto own = std::span(plan_.barriers).subspan(first_barrier_);
     for (std::size_t i = 0; i < own.size(); ++i) {

@@ -42,7 +42,7 @@ private:
     // The latest work on its own queue that a barrier of the open step comes after.
     struct Dependence {
         std::uint64_t value;
-        bool is_all;  // It is chained to no semaphore besides.
+        bool can_split;  // An event cannot chain to a semaphore, nor reach the host.
     };
 
     void date_host_work(TrackedState& state) const;
@@ -64,7 +64,7 @@ private:
     std::uint64_t value_ = 0;
     std::size_t first_barrier_ = 0;
     std::vector<Dependence> dependences_;      // Of the barriers from `first_barrier_` on.
-    PerQueue<std::uint32_t> joinable_step_{};  // The latest with barriers, unless a wait has come since.
+    PerQueue<std::uint32_t> joinable_step_{};  // The latest with barriers.
 };
 
 }  // namespace frameloom::vulkan

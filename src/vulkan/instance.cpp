@@ -142,10 +142,14 @@ Instance::~Instance() {
 
 VkBool32 Instance::on_message(VkDebugUtilsMessageSeverityFlagBitsEXT, VkDebugUtilsMessageTypeFlagsEXT,
                               const VkDebugUtilsMessengerCallbackDataEXT* data, void* self) {
+    // The loader itself provokes this one, while it sets a device up.
+    const std::string_view id = data->pMessageIdName ? data->pMessageIdName : "";
+    if (id == "WARNING-vkGetDeviceProcAddr-device") return VK_FALSE;
+
     auto& instance = *static_cast<Instance*>(self);
     const std::lock_guard lock(instance.mutex_);
     if (instance.findings_.size() < max_findings) {
-        instance.findings_.push_back(concat(data->pMessageIdName ? data->pMessageIdName : "", ": ", data->pMessage));
+        instance.findings_.push_back(concat(id, ": ", data->pMessage));
     }
     return VK_FALSE;
 }

@@ -184,15 +184,18 @@ void Planner::end_lifetime(std::uint32_t step, const ResourceInfo& info) {
     const ImportOptions* import = bound_.binding(info.id).import;
     if (!import) {
         PerQueue<Work> work{};
-        bool was_touched = false;
         for (const TrackedState& state : states_of(info.id)) {
-            if (!state.has_content) continue;
             const PerQueue<Work> unfinished = state.unfinished();
             for (const QueueId queue : all_queues) work[queue] |= unfinished[queue];
-            was_touched = true;
         }
+        // Older validation layers follow a chain of barriers byte by byte, and lose it in an image's padding. The
+        // barrier of the first use covered all memory, so naming its scope again keeps the chain whole for them.
+        const Use& first = info.uses.front();
+        Work& on_first_queue = work[bound_.graph().pass(first.pass).queue];
+        if (on_first_queue && access_of(first)) on_first_queue.scope |= bound_.scope(first, *access_of(first));
+
         const auto [heap, offset, size] = info.placement;
-        if (was_touched) histories_[heap].record(offset, offset + size, work);
+        histories_[heap].record(offset, offset + size, work);
     } else if (import->done.semaphore) {
         for (std::size_t index = 0; index < info.last_signals.size(); ++index) {
             const QueueId other = all_queues[index];

@@ -9,6 +9,7 @@ void Timelines::lay_out(const CompiledGraph& graph, const PerQueue<std::uint64_t
     plan_.end_values = start;
     for (auto& steps : steps_of_) steps.clear();
     for (auto& by_awaited : last_waiting_step_) by_awaited.fill(no_index);
+    last_wait_on_ = {};
     executes_ = {};
 
     const auto add_step = [&](QueueId queue, PassId pass = PassId::none) {
@@ -40,12 +41,18 @@ void Timelines::wait(std::uint32_t step, QueueId other, std::uint64_t value, VkP
 
     TimelineWait& kept = plan_.steps[step].waits[other];
     kept = {std::max(kept.value, value), kept.stages | stages};
-    plan_.steps[step].waits_at_all = true;
+    note_wait(step);
     if (value >= opening_value(other)) plan_.steps[step_at(other, value)].is_awaited = true;
 }
 
-std::uint32_t Timelines::wait_for_host(std::uint32_t step, Semaphore semaphore, VkPipelineStageFlags2 stages) {
+void Timelines::note_wait(std::uint32_t step) {
     plan_.steps[step].waits_at_all = true;
+    std::uint32_t& last = last_wait_on_[plan_.steps[step].queue];
+    last = std::max(last, step);
+}
+
+std::uint32_t Timelines::wait_for_host(std::uint32_t step, Semaphore semaphore, VkPipelineStageFlags2 stages) {
+    note_wait(step);
     plan_.host_waits.push_back({step, semaphore, stages});
     return static_cast<std::uint32_t>(plan_.host_waits.size() - 1);
 }
@@ -69,7 +76,7 @@ void Timelines::cut_into_batches(bool merge) {
                                          [](const auto& wait) { return wait.step == opening_step(queue::graphics); });
     for (const QueueId queue : all_queues) {
         if (queue == queue::graphics) continue;
-        if (starts_late && (executes_[queue] || plan_.steps[opening_step(queue)].is_awaited)) {
+        if (starts_late && (executes_[queue] || !plan_.steps[opening_step(queue)].after.empty())) {
             wait(opening_step(queue), queue::graphics, opening_value(queue::graphics),
                  VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT);
         }
@@ -84,7 +91,7 @@ void Timelines::cut_into_batches(bool merge) {
     open_batch.fill(no_index);
     for (std::uint32_t index = 0; index < plan_.steps.size(); ++index) {
         Step& step = plan_.steps[index];
-        if (step.pass == PassId::none && !step.waits_at_all && !step.is_awaited) continue;
+        if (step.pass == PassId::none && !step.waits_at_all && !step.is_awaited && step.after.empty()) continue;
 
         std::uint32_t& open = open_batch[step.queue];
         if (open == no_index || step.waits_at_all) {

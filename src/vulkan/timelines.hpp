@@ -22,6 +22,9 @@ public:
     // The step with that value, or the opening one for a value of an earlier frame.
     [[nodiscard]] std::uint32_t step_at(QueueId queue, std::uint64_t value) const;
 
+    // The latest step so far that waits for anything, or the opening one.
+    [[nodiscard]] std::uint32_t last_wait_on(QueueId queue) const { return last_wait_on_[queue]; }
+
     // Holds back `stages` of the step, and of later ones, until another queue's timeline has reached `value`.
     void wait(std::uint32_t step, QueueId other, std::uint64_t value, VkPipelineStageFlags2 stages);
     // Returns its index among the plan's host waits.
@@ -35,9 +38,12 @@ public:
     void cut_into_batches(bool merge);
 
 private:
+    void note_wait(std::uint32_t step);
+
     FramePlan& plan_;
     PerQueue<std::vector<std::uint32_t>> steps_of_;
     PerQueue<PerQueue<std::uint32_t>> last_waiting_step_{};  // By waiting queue, then by awaited queue.
+    PerQueue<std::uint32_t> last_wait_on_{};
     PerQueue<bool> executes_{};
 };
 

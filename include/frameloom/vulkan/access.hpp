@@ -41,6 +41,15 @@ struct Range {
 /// How a pass uses a resource. Barriers, layouts, usage flags and load and store operations all follow from it.
 /// Start from a constant in `access` and refine it, as in `access::sampled.mip(2).in(stages)`.
 struct Access {
+private:
+    template <class Field>
+    [[nodiscard]] constexpr Access with(Field Access::*field, Field value) const {
+        Access changed = *this;
+        changed.*field = value;
+        return changed;
+    }
+
+public:
     AccessKind kind = AccessKind::sampled;
     bool discards = false;
     bool clears = false;
@@ -68,14 +77,14 @@ struct Access {
     [[nodiscard]] constexpr Access discarding() const { return with(&Access::discards, true); }
 
     /// An attachment that is cleared when rendering begins.
+    [[nodiscard]] constexpr Access cleared_to_integers(std::array<std::uint32_t, 4> color) const {
+        return discarding().with(&Access::clears, true).with(&Access::clear_bits, color);
+    }
     [[nodiscard]] constexpr Access cleared(std::array<float, 4> color) const {
         return cleared_to_integers(std::bit_cast<std::array<std::uint32_t, 4>>(color));
     }
     [[nodiscard]] constexpr Access cleared_to_depth(float depth, std::uint32_t stencil = 0) const {
         return cleared_to_integers({std::bit_cast<std::uint32_t>(depth), stencil});
-    }
-    [[nodiscard]] constexpr Access cleared_to_integers(std::array<std::uint32_t, 4> color) const {
-        return discarding().with(&Access::clears, true).with(&Access::clear_bits, color);
     }
 
     /// Which colour attachment a resolve attachment receives; the first by default.
@@ -84,14 +93,6 @@ struct Access {
     }
 
     bool operator==(const Access&) const = default;
-
-private:
-    template <class Field>
-    [[nodiscard]] constexpr Access with(Field Access::*field, Field value) const {
-        Access changed = *this;
-        changed.*field = value;
-        return changed;
-    }
 };
 
 namespace access {
