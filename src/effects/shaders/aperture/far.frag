@@ -11,7 +11,10 @@ void main() {
         float away = tap_distance(index);
         if (away > own_blur + 0.5) break;
         vec4 tap = tap_at(away * direction);
-        sum += vec4(tap.rgb, 1) * covers(min(tap.a * widest_blur(), own_blur), away) * emphasis(tap.rgb);
+        // Reducing has mixed some of a sharp thing's colour into the texels on its outline, and lowered their blur.
+        float purity = clamp(tap.a / max(own.a, 1e-3), 0.0, 1.0);
+        float share = covers(purity * own_blur, away) * purity * purity * purity * purity;
+        sum += vec4(tap.rgb, 1) * share * emphasis(tap.rgb);
         direction = turned(direction);
     }
     color = finite(vec4(sum.rgb / sum.a, 1));

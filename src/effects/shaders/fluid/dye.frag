@@ -13,10 +13,19 @@ layout(push_constant) uniform Values {
     float brush;
 };
 
+// The cubic filter keeps filaments sharp. Its overshoot would grow from frame to frame, so the four texels around
+// the origin limit it.
+vec4 dye_from(vec2 origin) {
+    ivec2 corner = ivec2(floor(origin * flTargetSize.xy - 0.5));
+    vec4 a = source_at(corner), b = source_at(corner + ivec2(1, 0));
+    vec4 c = source_at(corner + ivec2(0, 1)), d = source_at(corner + ivec2(1, 1));
+    return clamp(catmull_rom(sourceTex, origin), min(min(a, b), min(c, d)), max(max(a, b), max(c, d)));
+}
+
 void main() {
     vec4 picture = finite(texelFetch(pictureTex, own_texel(), 0));
     vec2 origin = uv - textureLod(velocityTex, uv, 0.0).xy / vec2(textureSize(velocityTex, 0));
-    vec4 carried = catmull_rom(sourceTex, origin);
+    vec4 carried = dye_from(origin);
     vec3 dye = mix(carried.rgb, picture.rgb * picture.a, carried.a > 0.5 ? fade : 1.0);
 
     // A picture is stirred as it is; only the pointer paints on it.
