@@ -143,12 +143,12 @@ TEST_P(MpvPixels, WithEveryPassSkippedTheInputComesBackExactly) {
 
 TEST_P(MpvPixels, AnOffsetIsTakenBackByTheScalerOrByAlign) {
     const auto unmoved = [&](int x, int y) { return input.at(std::min(x, 6), std::max(y, 1)); };
-    for (const std::string point : {"MAIN", "RGB"}) {
-        const std::string move = hook("HOOK " + point + ";OFFSET 2 -1", "HOOKED_texOff(vec2(-2, 1))");
+    for (const std::string point : {"HOOK MAIN", "HOOK RGB"}) {
+        const std::string move = hook(point + ";OFFSET 2 -1", "HOOKED_texOff(vec2(-2, 1))");
         expect(run(move), unmoved, 2);
-        expect(run(move + hook("HOOK " + point + ";OFFSET ALIGN")), unmoved, 2);
+        expect(run(move + hook(point + ";OFFSET ALIGN")), unmoved, 2);
         expect(
-            run(move + hook("HOOK " + point, "vec4(HOOKED_off, 0, 1)")),
+            run(move + hook(point, "vec4(HOOKED_off, 0, 1)")),
             [](int, int) {
                 return Texel{2, -1, 0, 1};
             },

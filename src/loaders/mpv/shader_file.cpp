@@ -54,6 +54,7 @@ void mark_structural_parameters(ShaderFile& file) {
         const auto found = variables.find(name);
         if (found == variables.end()) {
             std::vector<std::string_view> known;
+            known.reserve(variables.size());
             for (const auto& [variable, tunable] : variables) known.push_back(variable);
             place.fail(concat("the file has no PARAM named '", name, "'", did_you_mean(name, known)));
         }
