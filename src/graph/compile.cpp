@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <ranges>
 
 #include "frameloom/core/error.hpp"
 
@@ -23,8 +24,8 @@ void attach_uses(Frame& frame) {
 bool survives(const Frame& frame, const PassInfo& pass) {
     if (pass.has_side_effect) return true;
     // Writes are mostly declared last.
-    for (auto use = pass.uses.rbegin(); use != pass.uses.rend(); ++use) {
-        if (use->is_write() && frame[use->produces].is_needed) return true;
+    for (const Use& use : std::views::reverse(pass.uses)) {
+        if (use.is_write() && frame[use.produces].is_needed) return true;
     }
     return false;
 }

@@ -1,6 +1,7 @@
 #include "graph/packer.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "frameloom/graph/frame_list.hpp"
 
@@ -73,8 +74,8 @@ std::uint64_t Packer::place_in_turn(std::span<PackedBlock> blocks) {
     notice_count_ = 0;
     taken_.resize(blocks.size());
     std::uint64_t heap_size = 0;
-    for (auto turn = turns.rbegin(); turn != turns.rend(); ++turn) {
-        for (const PackedBlock& block : turn->second) {
+    for (const auto& turn : std::views::reverse(turns)) {
+        for (const PackedBlock& block : turn.second) {
             const auto index = static_cast<std::uint32_t>(&block - blocks.data());
             const std::uint64_t offset = lowest_free_offset(block, gather_taken(index));
             blocks[index].offset = offset;

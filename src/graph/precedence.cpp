@@ -1,6 +1,7 @@
 #include "graph/precedence.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace frameloom::detail {
 
@@ -9,11 +10,11 @@ void Precedence::find(const Frame& frame, const Timelines& timelines) {
     queue_count_ = timelines.queue_count;
     concurrent_until_.assign(frame.passes.size() * queue_count_, UINT32_MAX);
     std::array<const PassInfo*, max_queues> next_on_queue{};
-    for (auto id = timelines.order.rbegin(); id != timelines.order.rend(); ++id) {
-        const PassInfo& pass = frame[*id];
+    for (const PassId id : std::views::reverse(timelines.order)) {
+        const PassInfo& pass = frame[id];
         const PassInfo* next = std::exchange(next_on_queue[index_of(pass.queue)], &pass);
-        if (next != nullptr && queue_count_ > 1) add_edge(*id, *next);
-        concurrent_until_[index_of(*id) * queue_count_ + index_of(pass.queue)] = static_cast<std::uint32_t>(*id);
+        if (next != nullptr && queue_count_ > 1) add_edge(id, *next);
+        concurrent_until_[index_of(id) * queue_count_ + index_of(pass.queue)] = static_cast<std::uint32_t>(id);
         for (const Wait& wait : pass.waits) add_edge(wait.from, pass);
     }
 }
