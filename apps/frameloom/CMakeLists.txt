@@ -18,4 +18,8 @@ target_link_libraries(frameloom_app
     PUBLIC frameloom::effects frameloom::loaders frameloom::post fmt::fmt PkgConfig::ffmpeg Threads::Threads Vulkan::Vulkan
     PRIVATE frameloom::inspect CLI11::CLI11 nlohmann_json::nlohmann_json)
 
+if(FRAMELOOM_WINDOW)
+    include(viewer/viewer.cmake)
+endif()
+
 frameloom_add_program(frameloom SOURCES main.cpp LIBRARIES frameloom_app)

@@ -156,6 +156,23 @@ void add_run(CLI::App& program, RunOptions& options) {
     });
 }
 
+void add_view(CLI::App& program, ViewOptions& options) {
+    CLI::App& command = *program.add_subcommand("view", "Run chains in a window, and reload them as they are edited");
+    add_chain_options(command, options.chain);
+    add_input_options(command, options.input);
+    add_gpu_options(command, options.gpu);
+    OptionGroup(command, "Playback").flag("--paused", options.paused, "Stay at frame 0 until told to play");
+    command.callback([&options] {
+        check_input_options(options.input);
+#ifdef FRAMELOOM_WINDOW
+        view_command(options);
+#else
+        throw Error(ErrorCode::unsupported,
+                    "this build has no viewer; use 'frameloom run', or build with FRAMELOOM_WINDOW");
+#endif
+    });
+}
+
 CLI::Option* add_plan_options(CLI::App& command, PlanOptions& options) {
     add_chain_options(command, options.chain);
     const OptionGroup add(command, "Input");
@@ -199,8 +216,10 @@ int run_command_line(std::span<char*> arguments) {
     program.require_subcommand(1);
     program.get_formatter()->column_width(36);
     RunOptions run;
+    ViewOptions view;
     PlanOptions plan;
     add_run(program, run);
+    add_view(program, view);
     add_plan(program, plan);
     add_check(program, plan);
     program.add_subcommand("effects", "List the built-in effects and their parameters")->callback(effects_command);

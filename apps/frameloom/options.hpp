@@ -76,6 +76,13 @@ struct RunOptions {
     std::string stats_file;
 };
 
+struct ViewOptions {
+    ChainOptions chain;
+    InputOptions input;
+    GpuOptions gpu;
+    bool paused = false;
+};
+
 enum class ReportForm : std::uint8_t { text, json, dot, html };
 
 // For `plan` and `check`.

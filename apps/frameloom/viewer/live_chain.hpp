@@ -1,0 +1,81 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "chain_setup.hpp"
+#include "viewer/file_watch.hpp"
+#include "viewer/pictures.hpp"
+#include "viewer/playback.hpp"
+
+namespace frameloom::app {
+
+// The command line's chains, running on the playback's frames and following their files.
+//
+// Once it is constructed, nothing that a user can edit or set makes it throw: the cause goes to `error()`, and the
+// last good chain, its state and its pictures stay.
+class LiveChain {
+public:
+    // Renders the first frame. It borrows all but `chain`.
+    LiveChain(vulkan::Backend& backend, const ViewOptions& options, const LoadedChain& chain, Playback& playback);
+
+    // Reloads, moves the playback on and renders, as far as each is due. Returns whether there is anything new to show.
+    bool update();
+    [[nodiscard]] ViewClock::time_point next_update() const;
+
+    // A pass's name, "@input", or nothing for the chain's output.
+    void show(std::string name);
+    void set_keeps_input(bool keeps);
+    void set_pointer(const std::array<float, 4>& pointer);
+
+    // With no value, the chain's own holds again.
+    void set(const std::string& name, const std::optional<Value>& value);
+
+    [[nodiscard]] const std::string& shown() const { return shown_; }
+    [[nodiscard]] const Pictures& pictures() const { return pictures_; }
+    [[nodiscard]] const PostStack& stack() const { return stack_; }
+    [[nodiscard]] const std::vector<PassStatus>& status() const { return status_; }  // With times smoothed.
+    [[nodiscard]] const std::string& error() const;
+
+private:
+    bool reload_if_due();
+    void reload();
+    void advance();
+    void render();
+    Pictures add_passes(const FedFrame& frame);
+    PostInputs upload(const FedFrame& frame);
+    ImageHandle input_as_rgb(const FedFrame& frame, const PostInputs& inputs);
+    void note_colors(Pictures& pictures, const Picture& source) const;
+    void note_status();
+    bool attempt(std::string& error, const std::function<void()>& work);
+
+    vulkan::Backend& backend_;
+    const ViewOptions& options_;
+    Playback& playback_;
+    PostStack stack_;
+    std::optional<PostStack> planes_to_rgb_;
+    vulkan::Graph graph_;
+    std::map<std::string, UploadedImage, std::less<>> uploads_;
+    std::shared_ptr<const Picture> uploaded_;
+
+    FileWatch watch_;
+    ViewClock::time_point next_poll_;
+    ViewClock::time_point next_retry_;
+    // Each stays until the same kind of work succeeds.
+    std::string load_error_;
+    std::string setting_error_;
+    std::string run_error_;
+
+    std::string shown_;
+    bool keeps_input_ = false;
+    std::array<float, 4> pointer_{};
+    bool was_pressed_ = false;  // Since the last frame, so that a quick click is not lost.
+    bool is_stale_ = false;
+    Pictures pictures_;
+    std::vector<PassStatus> status_;
+};
+
+}  // namespace frameloom::app

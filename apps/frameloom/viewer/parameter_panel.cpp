@@ -1,0 +1,177 @@
+#include "viewer/parameter_panel.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <cstring>
+#include <limits>
+
+#include <fmt/core.h>
+
+#include "messages.hpp"
+#include "viewer/gui.hpp"
+
+namespace frameloom::app {
+namespace {
+
+constexpr std::size_t numbers_in_a_row = 4;
+
+bool picks(const Recipe& recipe, std::string_view name, const Parameter& parameter) {
+    try {
+        const Parameter* found = find_parameter(recipe, name);
+        return found != nullptr && found->name == parameter.name && found->owner == parameter.owner;
+    } catch (const Error&) {
+        return false;  // It picks several.
+    }
+}
+
+// The name that the parameter was last set by, or else the plainest that picks it alone.
+std::string setting_name(const PostStack& stack, const Parameter& parameter) {
+    for (const auto& [name, value] : stack.settings()) {
+        if (name.ends_with(parameter.name) && picks(stack.recipe(), name, parameter)) return name;
+    }
+    const std::string name = qualified_name(parameter);
+    return picks(stack.recipe(), name, parameter) ? name : stack.recipe().name + "." + name;
+}
+
+// One word for a POSIX shell.
+std::string shell_word(const std::string& text) {
+    const auto is_plain = [](unsigned char c) { return std::isalnum(c) != 0 || std::strchr("_.,=+-", c) != nullptr; };
+    if (std::ranges::all_of(text, is_plain)) return text;
+    std::string word = "'";
+    for (const char c : text) word += c == '\'' ? R"('\'')" : std::string(1, c);
+    return word + "'";
+}
+
+bool edit_flags(std::span<double> numbers) {
+    bool changed = false;
+    for (double& number : numbers) {
+        if (&number != numbers.data()) ImGui::SameLine();
+        bool is_on = number != 0;
+        ImGui::PushID(static_cast<int>(&number - numbers.data()));
+        changed |= ImGui::Checkbox("##flag", &is_on);
+        ImGui::PopID();
+        number = is_on ? 1 : 0;
+    }
+    return changed;
+}
+
+bool edit_choice(const Parameter& parameter, double& number) {
+    std::vector<const char*> names;
+    names.reserve(parameter.choices.size());
+    for (const std::string& choice : parameter.choices) names.push_back(choice.c_str());
+    int chosen = static_cast<int>(number);
+    const bool changed = ImGui::Combo("##choice", &chosen, names.data(), static_cast<int>(names.size()));
+    number = chosen;
+    return changed;
+}
+
+// A slider where there is a range, and otherwise a field to drag across. Ctrl-click types into either.
+bool edit_numbers(const Parameter& parameter, std::span<double> numbers) {
+    const bool is_whole = parameter.value.type == ValueType::integer;
+    const double widest = is_whole ? std::numeric_limits<std::int32_t>::max() : 1e30;
+    const double low = parameter.min.value_or(-widest);
+    const double high = parameter.max.value_or(widest);
+    const double typical = std::abs(parameter.value.numbers.front());
+    const double scale = std::min(high - low, typical > 0 ? typical : 1);
+    // ImGui rounds to the digits that it shows.
+    const int decimals = std::clamp(2 - static_cast<int>(std::floor(std::log10(std::max(scale, 1e-9)))), 2, 9);
+    const std::string format = fmt::format("%.{}f", is_whole ? 0 : decimals);
+
+    const int count = static_cast<int>(numbers.size());
+    bool changed = false;
+    if (parameter.min && parameter.max) {
+        const bool is_wide = !is_whole && low >= 0 && high - low >= 20 * scale;
+        changed = ImGui::SliderScalarN("##numbers", ImGuiDataType_Double, numbers.data(), count, &low, &high,
+                                       format.c_str(), is_wide ? ImGuiSliderFlags_Logarithmic : 0);
+    } else {
+        const auto speed = static_cast<float>(std::max(scale / 100, is_whole ? 0.1 : 0));
+        changed = ImGui::DragScalarN("##numbers", ImGuiDataType_Double, numbers.data(), count, speed, &low, &high,
+                                     format.c_str());
+    }
+    for (double& number : numbers) number = std::clamp(is_whole ? std::round(number) : number, low, high);
+    return changed;
+}
+
+bool edit_value(const Parameter& parameter, Value& value) {
+    bool changed = false;
+    for (std::size_t first = 0; first < value.numbers.size(); first += numbers_in_a_row) {
+        const std::span row(&value.numbers[first], std::min(numbers_in_a_row, value.numbers.size() - first));
+        ImGui::PushID(static_cast<int>(first));
+        ImGui::SetNextItemWidth(-FLT_MIN);
+        if (parameter.value.type == ValueType::boolean) {
+            changed |= edit_flags(row);
+        } else if (!parameter.choices.empty()) {
+            changed |= edit_choice(parameter, row.front());
+        } else {
+            changed |= edit_numbers(parameter, row);
+        }
+        ImGui::PopID();
+    }
+    value.type = parameter.value.type;
+    return changed;
+}
+
+std::string help_for(const Parameter& parameter) {
+    std::string help = parameter.description.empty() ? parameter.name : parameter.name + ": " + parameter.description;
+    if (parameter.choices.empty()) help += "\nDefault " + to_string(parameter.value);
+    if (parameter.choices.empty() && parameter.min) help += fmt::format(", from {}", *parameter.min);
+    if (parameter.choices.empty() && parameter.max) help += fmt::format(", up to {}", *parameter.max);
+    return help;
+}
+
+void show_parameter(LiveChain& chain, const Parameter& parameter) {
+    const std::string name = setting_name(chain.stack(), parameter);
+    const auto setting = chain.stack().settings().find(name);
+    const bool is_set = setting != chain.stack().settings().end();
+    Value value = is_set ? setting->second : parameter.value;
+
+    ImGui::TableNextColumn();
+    ImGui::AlignTextToFramePadding();
+    show_text(parameter.name);
+    show_tooltip(help_for(parameter));
+    ImGui::TableNextColumn();
+    if (edit_value(parameter, value)) chain.set(name, value);
+    ImGui::TableNextColumn();
+    if (!is_set) return;
+    if (ImGui::Button("×")) chain.set(name, std::nullopt);
+    show_tooltip("Back to the default");
+}
+
+}  // namespace
+
+void show_parameters(LiveChain& chain) {
+    // A copy, since a change may replace the recipe.
+    const std::vector<Parameter> parameters = chain.stack().recipe().parameters;
+    if (parameters.empty()) show_dim_text("This chain has none.");
+    if (parameters.empty() || !ImGui::BeginTable("parameters", 3)) return;
+    ImGui::TableSetupColumn("name", ImGuiTableColumnFlags_WidthFixed, 7.5F * em());
+    ImGui::TableSetupColumn("value", ImGuiTableColumnFlags_WidthStretch);
+    ImGui::TableSetupColumn("default", ImGuiTableColumnFlags_WidthFixed, 1.8F * em());
+    std::string_view owner;
+    for (const Parameter& parameter : parameters) {
+        if (parameter.owner != owner) {
+            owner = parameter.owner;
+            ImGui::TableNextColumn();
+            show_dim_text(owner.empty() ? chain.stack().recipe().name : owner);
+            ImGui::TableNextColumn();
+            ImGui::TableNextColumn();
+        }
+        ImGui::PushID(qualified_name(parameter).c_str());
+        show_parameter(chain, parameter);
+        ImGui::PopID();
+    }
+    ImGui::EndTable();
+}
+
+void copy_settings(const LiveChain& chain) {
+    std::string options;
+    for (const auto& [name, value] : chain.stack().settings()) {
+        options += fmt::format("{}--set {}", options.empty() ? "" : " ", shell_word(name + "=" + to_string(value)));
+    }
+    if (options.empty()) return;
+    ImGui::SetClipboardText(options.c_str());
+    print_result(options + "\n");
+}
+
+}  // namespace frameloom::app

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "feed.hpp"
+
+namespace frameloom::app {
+
+using ImageHandle = Handle<vulkan::Image>;
+
+// A copy of a target, which outlasts the frame so that the window can be redrawn without running the chain.
+struct KeptPicture {
+    // Adds the pass that copies `source`. The image is made anew if its shape differs.
+    void keep(vulkan::Backend& backend, vulkan::Graph& graph, ImageHandle source);
+
+    [[nodiscard]] Extent extent() const { return image.descriptor().extent; }
+    [[nodiscard]] Format format() const { return *image.descriptor().format.core(); }
+
+    vulkan::Image image;
+    ColorMode color = ColorMode::linear;
+    bool has_alpha = false;  // Whether its fourth channel means coverage.
+};
+
+struct Pictures {
+    KeptPicture shown;
+    KeptPicture input;  // Only where it was asked for.
+};
+
+// Makes `buffer` a mapped one that holds `bytes`. No unfinished frame may be using it.
+void fill_buffer(vulkan::Backend& backend, vulkan::Buffer& buffer, VkBufferUsageFlags usage,
+                 std::span<const std::byte> bytes);
+
+// One picture's way to the device, for a host that has one frame in flight.
+class UploadedImage {
+public:
+    // Unless `is_new`, the last upload is used again. With no bytes the image is all zeros.
+    ImageHandle add_to(vulkan::Backend& backend, vulkan::Graph& graph, std::string_view name, PixelView pixels,
+                       bool is_new);
+
+private:
+    vulkan::Buffer staging_;
+    vulkan::Image image_;
+};
+
+// Reads the texel under the cursor back.
+class TexelProbe {
+public:
+    struct Reading {
+        std::array<std::uint32_t, 2> position;
+        Format format;
+        Texel value;
+    };
+
+    explicit TexelProbe(vulkan::Backend& backend);
+
+    void add_to(vulkan::Graph& graph, ImageHandle picture, std::array<std::uint32_t, 2> position);
+
+    // Once the frame has finished: what it read, if it was asked to.
+    [[nodiscard]] std::optional<Reading> take();
+
+private:
+    vulkan::Buffer texel_;
+    std::optional<Reading> asked_;
+};
+
+}  // namespace frameloom::app

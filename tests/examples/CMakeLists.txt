@@ -1,0 +1,4 @@
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+frameloom_add_tests(examples LIBRARIES test_support PkgConfig::stb)
+add_dependencies(examples_tests example_minimal example_deferred)
+target_compile_definitions(examples_tests PRIVATE $<$<BOOL:${FRAMELOOM_WINDOW}>:FRAMELOOM_WINDOW>)
