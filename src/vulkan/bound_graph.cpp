@@ -30,7 +30,7 @@ void BoundGraph::bind_import(const ResourceInfo& info, const DeviceContext& cont
     using Reference = const detail::ResourceReference;
     Reference& reference = info.is<Image>() ? static_cast<Reference&>(*info.object<Image>()) : *info.object<Buffer>();
     Resource& resource = Resource::of(reference);
-    const ImportOptions& options = Resource::import_of(reference);
+    const ImportIntoOptions& options = Resource::import_of(reference);
 
     const auto refusal = [&](std::string_view why) {
         return Error(ErrorCode::invalid_argument, concat("the import '", info.name, "' ", why));

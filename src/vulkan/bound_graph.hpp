@@ -9,7 +9,7 @@ namespace frameloom::vulkan {
 // What stands behind one of a graph's resources. It is empty for a type of the host's own, or an unused transient.
 struct Binding {
     Resource* resource = nullptr;
-    const ImportOptions* import = nullptr;  // Null for a transient.
+    const ImportIntoOptions* import = nullptr;  // Null for a transient.
 };
 
 // A compiled graph whose resources have Vulkan objects, and whose accesses have been checked against those.

@@ -60,19 +60,22 @@ void record_blit(const PassContext& context, const Image& source, std::uint32_t 
                                        scales && filters ? VK_FILTER_LINEAR : VK_FILTER_NEAREST);
 }
 
+void require_room(const Graph& graph, AnyHandle copied, VkDeviceSize bytes, Handle<Buffer> buffer,
+                  VkDeviceSize offset) {
+    const VkDeviceSize available = graph.descriptor(buffer).size;
+    if (offset <= available && bytes <= available - offset) return;
+    throw Error(ErrorCode::invalid_argument,
+                concat("copying '", graph.info(copied).name, "' takes ", bytes, " bytes from offset ", offset,
+                       ", but '", graph.info(buffer).name, "' has ", available));
+}
+
 VkBufferImageCopy copy_region(const Graph& graph, Handle<Image> image, Handle<Buffer> buffer,
                               const CopyOptions& options) {
     const ImageDescriptor& descriptor = graph.descriptor(image);
     const VkExtent3D size = size_of_mip(descriptor, options.mip);
     if (const auto format = descriptor.format.core()) {
         const VkDeviceSize texels = VkDeviceSize{size.width} * size.height * size.depth * descriptor.layers;
-        const VkDeviceSize needed = texels * format_info(*format).bytes;
-        const VkDeviceSize available = graph.descriptor(buffer).size;
-        if (options.buffer_offset > available || needed > available - options.buffer_offset) {
-            throw Error(ErrorCode::invalid_argument,
-                        concat("copying '", graph.info(image).name, "' takes ", needed, " bytes from offset ",
-                               options.buffer_offset, ", but '", graph.info(buffer).name, "' has ", available));
-        }
+        require_room(graph, image, texels * format_info(*format).bytes, buffer, options.buffer_offset);
     }
     return {
         .bufferOffset = options.buffer_offset,
@@ -163,6 +166,24 @@ Handle<Buffer> copy(Graph& graph, Handle<Image> source, Handle<Buffer> target, c
             context.functions().vkCmdCopyImageToBuffer(context.commands(), context.get(source).handle(),
                                                        VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
                                                        context.get(written).handle(), 1, &region);
+        });
+}
+
+Handle<Buffer> copy(Graph& graph, Handle<Buffer> source, Handle<Buffer> target, const CopyOptions& options) {
+    const VkBufferCopy region{.dstOffset = options.buffer_offset, .size = graph.descriptor(source).size};
+    require_room(graph, source, region.size, target, region.dstOffset);
+    Access writing = access::transfer_write;
+    writing.discards = region.size == graph.descriptor(target).size;
+    return graph.add_pass(
+        PassName("copy to ", graph.info(target).name),
+        [&](PassBuilder& pass) {
+            pass.set_queue(options.queue);
+            pass.read(source, access::transfer_read);
+            return pass.write(target, writing);
+        },
+        [source, region](Handle<Buffer> written, PassContext& context) {
+            context.functions().vkCmdCopyBuffer(context.commands(), context.get(source).handle(),
+                                                context.get(written).handle(), 1, &region);
         });
 }
 

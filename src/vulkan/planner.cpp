@@ -136,7 +136,7 @@ void Planner::add_scheduled_waits(std::uint32_t step, const PassInfo& pass) {
 }
 
 void Planner::begin_lifetime(std::uint32_t step, const ResourceInfo& info) {
-    const ImportOptions* import = bound_.binding(info.id).import;
+    const ImportIntoOptions* import = bound_.binding(info.id).import;
     if (!import) {
         // To a first write, whatever last touched its bytes is as earlier reads would be.
         const auto [heap, offset, size] = info.placement;
@@ -181,7 +181,7 @@ void Planner::wait_until_ready(std::uint32_t step, const Use& use, const Access&
 }
 
 void Planner::end_lifetime(std::uint32_t step, const ResourceInfo& info) {
-    const ImportOptions* import = bound_.binding(info.id).import;
+    const ImportIntoOptions* import = bound_.binding(info.id).import;
     if (!import) {
         PerQueue<Work> work{};
         for (const TrackedState& state : states_of(info.id)) {

@@ -87,6 +87,12 @@ void Recorder::enter_step(std::uint32_t index) {
 
 void Recorder::before_pass(const PassInfo& pass) {
     enter_step(next_step_++);
+    // Lavapipe 22 skips a barrier that opens a command buffer, though the last submission may still be drawing.
+    if (context_.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU && pass.queue == queue::graphics &&
+        plan_->batches[step_->batch].first_step + 1 == next_step_) {
+        const VkRect2D nothing{};
+        vk_.vkCmdSetScissor(commands_, 0, 1, &nothing);
+    }
     if (context_.labels) {
         const VkDebugUtilsLabelEXT label{.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT,
                                          .pLabelName = pass.name.data()};

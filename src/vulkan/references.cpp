@@ -56,7 +56,7 @@ std::string ResourceReference::describe_access(const Access& access) {
 
 }  // namespace detail
 
-Handle<Image> Image::import_into(Graph& graph, const ImportOptions& options) const {
+Handle<Image> Image::import_into(Graph& graph, const ImportIntoOptions& options) const {
     require_long_lived(resource());
     Image imported = *this;
     imported.import_ = options;
@@ -106,7 +106,7 @@ std::string Image::describe(const Descriptor& descriptor) {
                   many(descriptor.layers, "layers"), many(descriptor.samples, "samples"));
 }
 
-Handle<Buffer> Buffer::import_into(Graph& graph, const ImportOptions& options) const {
+Handle<Buffer> Buffer::import_into(Graph& graph, const ImportIntoOptions& options) const {
     require_long_lived(resource());
     Buffer imported = *this;
     imported.import_ = options;

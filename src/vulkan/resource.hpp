@@ -47,7 +47,7 @@ public:
 
     // The doors into the public references.
     static Resource& of(const ResourceReference& reference) { return reference.resource(); }
-    static const ImportOptions& import_of(const ResourceReference& reference) { return reference.import_; }
+    static const ImportIntoOptions& import_of(const ResourceReference& reference) { return reference.import_; }
     template <class Reference>
     static Reference refer(const std::shared_ptr<Resource>& resource) {
         Reference reference;

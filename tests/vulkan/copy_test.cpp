@@ -55,7 +55,7 @@ TEST_F(Copies, ABlitScalesAndConverts) {
 
 TEST_F(Copies, ALongLivedImageKeepsItsContentAcrossFramesAndQueues) {
     const Image kept = backend.create_image("kept", {.extent = {3, 2}, .format = Format::rgba8}, {.usage = copy_usage});
-    (void)copy(graph, upload(counting(6)), kept.import_into(graph), {.queue = queue::transfer});
+    copy(graph, upload(counting(6)), kept.import_into(graph), {.queue = queue::transfer});
     submit();
     std::vector<Buffer> results;
     for (const QueueId reader : {queue::compute, queue::graphics, queue::readback}) {
@@ -66,10 +66,18 @@ TEST_F(Copies, ALongLivedImageKeepsItsContentAcrossFramesAndQueues) {
     for (const Buffer& result : results) EXPECT_EQ(words_of(result), counting(6));
 }
 
+TEST_F(Copies, ACopyIntoPartOfABufferKeepsTheRest) {
+    const Buffer result = readback_buffer(3);
+    const auto filled = copy(graph, upload({1, 2, 3}), result.import_into(graph), {.queue = queue::transfer});
+    graph.finalize(copy(graph, upload({9}), filled, {.buffer_offset = 4}), access::host_read);
+    run();
+    EXPECT_EQ(words_of(result), (Words{1, 9, 3}));
+}
+
 TEST_F(Copies, ABufferThatIsTooSmallIsRefused) {
     const auto image = transient("image", {.extent = {3, 2}, .format = Format::rgba8});
     EXPECT_TRUE(throws(ErrorCode::invalid_argument, {"'image'", "24 bytes", "'upload' has 20"},
-                       [&] { (void)copy(graph, upload(counting(5)), image); }));
+                       [&] { copy(graph, upload(counting(5)), image); }));
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <array>
 #include <cctype>
+#include <set>
 
 #include "support/gpu.hpp"
 #include "vulkan/expect_error.hpp"
@@ -27,6 +29,28 @@ TEST(DeviceHelper, PicksByIndexOrByPartOfANameInAnyCase) {
     EXPECT_EQ(Device(vkGetInstanceProcAddr, {.device = std::to_string(wanted.index)}).summary().name, wanted.name);
     EXPECT_TRUE(throws(ErrorCode::invalid_argument, {"'abacus'", wanted.name},
                        [] { Device(vkGetInstanceProcAddr, {.device = "abacus"}); }));
+}
+
+TEST(DeviceHelper, TakesTheComputeAndTransferFamiliesThatTheDeviceHas) {
+    const DeviceHandles& handles = test::shared_device().handles();
+    std::array<VkQueueFamilyProperties, 16> families{};
+    std::uint32_t count = families.size();
+    vkGetPhysicalDeviceQueueFamilyProperties(handles.physical_device, &count, families.data());
+
+    constexpr VkQueueFlags copying = VK_QUEUE_TRANSFER_BIT | VK_QUEUE_SPARSE_BINDING_BIT;
+    const auto offers = [&](VkQueueFlags exactly) {
+        return std::any_of(families.begin(), families.end(), [&](const auto& family) {
+            return (family.queueFlags & ~VkQueueFlags{VK_QUEUE_PROTECTED_BIT}) == exactly &&
+                   family.minImageTransferGranularity.width == 1;
+        });
+    };
+    if (!offers(copying) || !offers(copying | VK_QUEUE_COMPUTE_BIT)) {
+        EXPECT_NE(handles.graphics.queue, nullptr);
+        return;
+    }
+    EXPECT_EQ((std::set{handles.graphics.family, handles.compute.family, handles.transfer.family}).size(), 3U);
+    EXPECT_NE(handles.readback.queue, handles.transfer.queue);
+    RecordProperty("families", 3);
 }
 
 TEST(DeviceHelper, NamesAMissingExtension) {

@@ -165,16 +165,12 @@ void GpuPerformer::record(const Operation& operation, const Operand& source, con
     VkDescriptorSet set = new_set(layout);
     write(set, reading, source);
     const std::array values{source.cell.side, side, operation.constant};
-    // Lavapipe 22 can lose values that are pushed before the pipeline is bound.
-    const auto push_values = [&] {
-        vkCmdPushConstants(commands, layout.pipeline.get(), both_shaders, 0, sizeof(values), values.data());
-    };
+    vkCmdPushConstants(commands, layout.pipeline.get(), both_shaders, 0, sizeof(values), values.data());
 
     if (operation.method == Method::dispatch) {
         write(set, target_binding, target);
         bind_for_dispatch(commands, concat("dispatch_", reading, target.image ? 1 : 0, operation.keeps_target ? 1 : 0),
                           layout, set);
-        push_values();
         vkCmdDispatch(commands, side, side, 1);
         return;
     }
@@ -182,7 +178,6 @@ void GpuPerformer::record(const Operation& operation, const Operand& source, con
     vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout.pipeline.get(), 0, 1, &set, 0, nullptr);
     const VkRect2D below_top_row{{0, 1}, {side, side - 1}};
     if (operation.keeps_target) vkCmdSetScissor(commands, 0, 1, &below_top_row);
-    push_values();
     vkCmdDraw(commands, 3, 1, 0, 0);
 }
 

@@ -38,7 +38,7 @@ struct Frame {
     std::uint32_t slot = 0;
 };
 
-/// The host's semaphores for a whole frame. `ImportOptions` has finer ones.
+/// The host's semaphores for a whole frame. `ImportIntoOptions` has finer ones.
 struct SubmitOptions {
     std::span<const Semaphore> waits;    ///< No pass starts before these.
     std::span<const Semaphore> signals;  ///< Signalled when every pass on every queue has finished.

@@ -11,14 +11,14 @@ namespace frameloom::vulkan {
 
 /// Scales and converts the first mip of `source` onto the first mip of `target`, on the graphics queue.
 /// The filter is linear if the sizes differ and the format allows it.
-[[nodiscard]] Handle<Image> blit(Graph& graph, Handle<Image> source, Handle<Image> target);
+Handle<Image> blit(Graph& graph, Handle<Image> source, Handle<Image> target);
 
 /// Fills each later mip of a colour image from the one before, with one pass for each, on the graphics queue.
 /// The filter is linear if the format allows it.
-[[nodiscard]] Handle<Image> generate_mips(Graph& graph, Handle<Image> image);
+Handle<Image> generate_mips(Graph& graph, Handle<Image> image);
 
 /// Sets every mip and layer of a normalized or float colour image, on the graphics queue.
-[[nodiscard]] Handle<Image> clear(Graph& graph, Handle<Image> image, std::array<float, 4> color = {});
+Handle<Image> clear(Graph& graph, Handle<Image> image, std::array<float, 4> color = {});
 
 struct CopyOptions {
     QueueId queue = queue::graphics;  ///< A depth image needs this one.
@@ -28,9 +28,10 @@ struct CopyOptions {
 
 /// Copies between a buffer and every layer of one mip, with no padding between rows. Of depth and stencil only depth
 /// is copied. Throws `invalid_argument` if the buffer is too small for an image of a core `Format`.
-[[nodiscard]] Handle<Image> copy(Graph& graph, Handle<Buffer> source, Handle<Image> target,
-                                 const CopyOptions& options = {});
-[[nodiscard]] Handle<Buffer> copy(Graph& graph, Handle<Image> source, Handle<Buffer> target,
-                                  const CopyOptions& options = {});
+Handle<Image> copy(Graph& graph, Handle<Buffer> source, Handle<Image> target, const CopyOptions& options = {});
+Handle<Buffer> copy(Graph& graph, Handle<Image> source, Handle<Buffer> target, const CopyOptions& options = {});
+
+/// Copies all of `source` to `options.buffer_offset` in `target`. Throws `invalid_argument` if it does not fit.
+Handle<Buffer> copy(Graph& graph, Handle<Buffer> source, Handle<Buffer> target, const CopyOptions& options = {});
 
 }  // namespace frameloom::vulkan

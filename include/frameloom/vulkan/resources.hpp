@@ -94,7 +94,7 @@ struct Semaphore {
 
 /// How a long-lived resource takes part in one frame. The semaphores are for `Backend::submit`, which waits and
 /// signals even if no pass uses the resource.
-struct ImportOptions {
+struct ImportIntoOptions {
     bool scratch = false;  ///< Its content is not needed after the frame, so its writers can be culled.
     Semaphore ready;       ///< Awaited by the passes that use it, and no earlier one: a swapchain's acquire.
     Semaphore done;        ///< Signalled after its last pass: what a present waits for.
@@ -128,7 +128,7 @@ protected:
     [[nodiscard]] Resource& resource() const;
 
     std::shared_ptr<Resource> resource_;
-    ImportOptions import_;
+    ImportIntoOptions import_;
 };
 
 }  // namespace detail
@@ -143,7 +143,7 @@ public:
     using Descriptor = ImageDescriptor;
 
     /// Adds it to this frame's graph. `Backend::compile` refuses a graph that has it twice.
-    [[nodiscard]] Handle<Image> import_into(Graph& graph, const ImportOptions& options = {}) const;
+    [[nodiscard]] Handle<Image> import_into(Graph& graph, const ImportIntoOptions& options = {}) const;
 
     [[nodiscard]] VkImage handle() const;
     [[nodiscard]] const ImageDescriptor& descriptor() const;
@@ -171,7 +171,7 @@ public:
     using Descriptor = BufferDescriptor;
 
     /// Adds it to this frame's graph. `Backend::compile` refuses a graph that has it twice.
-    [[nodiscard]] Handle<Buffer> import_into(Graph& graph, const ImportOptions& options = {}) const;
+    [[nodiscard]] Handle<Buffer> import_into(Graph& graph, const ImportIntoOptions& options = {}) const;
 
     [[nodiscard]] VkBuffer handle() const;
     [[nodiscard]] VkDeviceSize size() const;
