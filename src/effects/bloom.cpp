@@ -17,13 +17,6 @@ PassSpec spread_pass(std::uint32_t level, std::uint32_t levels) {
     return pass;
 }
 
-PassSpec add_glow_pass(Format format) {
-    auto pass = effect_pass("composite", "bloom/composite.frag", format);
-    pass.size = Size::of_input();
-    pass.inputs = {{"pictureTex", "@input"}};
-    return pass;
-}
-
 Chain make_bloom(const ChainInputs& inputs, const Values& values) {
     const auto levels = setting<std::uint32_t>(values, "levels");
     const auto extent = inputs.input.extent;
@@ -32,7 +25,7 @@ Chain make_bloom(const ChainInputs& inputs, const Values& values) {
         chain.passes.push_back(halving_pass(concat("down", level), mip_extent(extent, level - 1), Format::rgba16f));
     }
     for (std::uint32_t level = levels - 1; level >= 1; --level) chain.passes.push_back(spread_pass(level, levels));
-    chain.passes.push_back(add_glow_pass(result_format(inputs)));
+    chain.passes.push_back(full_size_pass("composite", "bloom/composite.frag", result_format(inputs)));
     return chain;
 }
 
@@ -42,7 +35,7 @@ Recipe bloom() {
     return {.name = "bloom",
             .parameters =
                 {
-                    live("threshold", 0.5, 0, 100, "Only light above this glows; white is 1"),
+                    live("threshold", 0.4, 0, 100, "Only light above this glows; white is 1"),
                     live("intensity", 1.0, 0, 10, "How much of that light is added as glow"),
                     structural("levels", 6, 1, 16, "How many halvings the glow spreads over; each doubles its reach"),
                 },

@@ -32,13 +32,6 @@ PassSpec gaussian_pass(std::string name, Value axis, double sigma, Format format
     return pass;
 }
 
-PassSpec enlarge_pass(Format format) {
-    auto pass = effect_pass("enlarge", "blur/enlarge.frag", format);
-    pass.size = Size::of_input();
-    pass.inputs = {{"pictureTex", "@input"}};
-    return pass;
-}
-
 Chain make_blur(const ChainInputs& inputs, const Values& values) {
     const auto sigma = setting<double>(values, "sigma");
     const auto format = result_format(inputs);
@@ -52,7 +45,7 @@ Chain make_blur(const ChainInputs& inputs, const Values& values) {
     }
     passes.push_back(gaussian_pass("horizontal", {1, 0}, remaining_sigma(sigma, full.width, reduced.width), format));
     passes.push_back(gaussian_pass("vertical", {0, 1}, remaining_sigma(sigma, full.height, reduced.height), format));
-    if (halvings > 0) passes.push_back(enlarge_pass(format));
+    if (halvings > 0) passes.push_back(full_size_pass("enlarge", "blur/enlarge.frag", format));
     return {.passes = std::move(passes)};
 }
 

@@ -78,9 +78,9 @@ Recipe fluid() {
             .parameters =
                 {
                     live("stir", 1.0, 0, 4, "How hard it stirs itself; at 0 only the pointer does"),
-                    live("swirl", 0.12, 0, 1, "How much small eddies are strengthened"),
+                    live("swirl", 0.2, 0, 1, "How much small eddies are strengthened"),
                     live("drag", 0.01, 0, 1, "The share of its speed that the fluid loses each frame"),
-                    live("fade", 0.012, 0, 1, "The share of the dye that returns to the input each frame"),
+                    live("fade", 0.015, 0, 1, "The share of the dye that returns to the input each frame"),
                     live("brush", 0.03, 0.005, 0.25, "The brushes' radius, as a share of the shorter side"),
                     live("relief", 0.5, 0, 2, "How strongly the ink is lit from the side"),
                     structural("resolution", 192, 8, 2048, "Cells of the simulation along the shorter side"),

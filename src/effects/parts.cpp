@@ -59,6 +59,13 @@ PassSpec halving_pass(std::string name, Extent from, Format format, std::string_
     return pass;
 }
 
+PassSpec full_size_pass(std::string name, std::string_view shader, Format format) {
+    auto pass = effect_pass(std::move(name), shader, format);
+    pass.size = Size::of_input();
+    pass.inputs = {{"pictureTex", "@input"}};
+    return pass;
+}
+
 PassInput unfiltered(std::string sampler, std::string from) {
     return {.sampler = std::move(sampler), .from = std::move(from), .filter = Filter::nearest};
 }

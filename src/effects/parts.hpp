@@ -39,6 +39,9 @@ PassSpec effect_pass(std::string name, std::string_view shader, Format format, D
 PassSpec halving_pass(std::string name, Extent from, Format format, std::string_view shader = "halve.frag",
                       Defines defines = {});
 
+// A pass that returns to the input's size, and reads the input as "pictureTex".
+PassSpec full_size_pass(std::string name, std::string_view shader, Format format);
+
 // A sampler that is not filtered, as depths, vectors and coordinates must not be.
 PassInput unfiltered(std::string sampler, std::string from);
 

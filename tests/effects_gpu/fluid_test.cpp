@@ -61,12 +61,12 @@ double along_y(const Picture& field, int x, int y, std::size_t channel) {
     return (field.at(x, y + 1)[channel] - field.at(x, y - 1)[channel]) / 2.0;
 }
 
-double stroke_weight(int x, int y, Point from, Point to) {
+double stroke_weight(int x, int y, Point from, Point to, double radius = brush) {
     const Point path{to.x - from.x, to.y - from.y};
     const Point point{x + 0.5 - from.x, y + 0.5 - from.y};
     const double t =
         std::clamp((point.x * path.x + point.y * path.y) / (path.x * path.x + path.y * path.y + 1e-12), 0.0, 1.0);
-    return std::exp(-std::pow(std::hypot(point.x - t * path.x, point.y - t * path.y) / (brush * grid.height), 2));
+    return std::exp(-std::pow(std::hypot(point.x - t * path.x, point.y - t * path.y) / (radius * grid.height), 2));
 }
 
 Picture advect_and_force(const Picture& velocity, Point from, Point to) {
@@ -141,7 +141,8 @@ Picture carry_dye(const Picture& dye, const Fields& now, const Picture& input, i
                 const auto flow = now.velocity.at(x, y);
                 const auto carried = limited_cubic(dye, x + 0.5 - flow[0], y + 0.5 - flow[1]);
                 const auto faded = mix(carried, input.at(x, y), frame == 0 ? 1 : fade);
-                const double inked = stroke_weight(x, y, pointer_at(std::max(frame - 1, 0)), pointer_at(frame));
+                const double inked =
+                    stroke_weight(x, y, pointer_at(std::max(frame - 1, 0)), pointer_at(frame), brush / 2);
                 return with_alpha(mix(faded, now.ink, inked), 1);
             }};
 }

@@ -26,12 +26,15 @@ vec4 stroke(int brush) {
     return vec4(end, was_down ? end - source_at(ivec2(brush, stroke_row)).xy : vec2(0));
 }
 
-// Each brush wanders slowly round a ring of colours, a little apart from the others.
+// Amber, rose, blue and teal, in linear light.
+const vec3 palette[] = {{1.7, 0.62, 0.07}, {1.4, 0.05, 0.22}, {0.06, 0.16, 1.5}, {0.04, 0.95, 1.1}};
+
+// Each brush goes slowly round the palette, a step apart from the next.
 vec4 ink(int brush) {
-    float hue = float(flFrame) * 0.0012 + float(brush) * 0.23;
-    vec3 tint = 0.55 + 0.45 * cos(turn * (hue + vec3(0.0, 0.33, 0.6)));
+    int stop = flFrame / 200 + brush;
+    float onwards = smoothstep(120.0, 200.0, float(flFrame % 200));
     float press = brush > 0 ? min(stir, 1.0) : float(flPointer.z > 0.0);
-    return vec4(1.6 * tint * tint * tint, press);
+    return vec4(mix(palette[stop & 3], palette[(stop + 1) & 3], onwards), press);
 }
 
 void main() {

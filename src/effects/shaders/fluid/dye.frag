@@ -31,7 +31,9 @@ void main() {
     // A picture is stirred as it is; only the pointer paints on it.
     int inked_brushes = picture.a > 0.0 ? 1 : brush_count;
     for (int index = 0; index < inked_brushes; ++index) {
-        float coverage = stroke_coverage(texelFetch(brushTex, ivec2(index, stroke_row), 0), brush, flTargetSize.xy);
+        // Ink is laid narrower than the brush pushes, so that the eddies draw it out into threads.
+        vec4 stroke = texelFetch(brushTex, ivec2(index, stroke_row), 0);
+        float coverage = stroke_coverage(stroke, 0.5 * brush, flTargetSize.xy);
         if (coverage < 1e-4) continue;
         vec4 ink = texelFetch(brushTex, ivec2(index, ink_row), 0);
         dye = mix(dye, ink.rgb, ink.a * coverage);
