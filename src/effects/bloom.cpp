@@ -36,7 +36,7 @@ Recipe bloom() {
             .parameters =
                 {
                     live("threshold", 0.4, 0, 100, "Only light above this glows; white is 1"),
-                    live("intensity", 1.0, 0, 10, "How much of that light is added as glow"),
+                    live("intensity", 1.5, 0, 10, "How much of that light is added as glow"),
                     structural("levels", 6, 1, 16, "How many halvings the glow spreads over; each doubles its reach"),
                 },
             .make = make_bloom};
