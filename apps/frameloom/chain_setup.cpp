@@ -26,12 +26,12 @@ void note_skipped_passes(const Plan& plan, const ChainOptions& options) {
     const std::string passes = plan.skipped.size() == 1
                                    ? fmt::format("the pass '{}'", first.name)
                                    : fmt::format("{} passes, the first being '{}'", plan.skipped.size(), first.name);
-    const bool by_condition = std::ranges::any_of(
-        plan.skipped, [](const SkippedPass& pass) { return pass.reason.find("WHEN") != std::string::npos; });
-    const std::string advice = fmt::format("Most upscalers run only if --output-size is large enough; it is {}. ",
-                                           options.output_size ? to_string(*options.output_size) : "not set");
+    const auto mentions_option = [](const SkippedPass& pass) {
+        return pass.reason.find("--output-size") != std::string::npos;
+    };
+    const bool by_size = std::ranges::any_of(plan.skipped, mentions_option);
     print_note(fmt::format("skipped {}: {}. {}'frameloom plan' lists each with its reason.", passes, first.reason,
-                           by_condition ? advice : ""));
+                           by_size && !options.output_size ? "Most upscalers need a larger --output-size. " : ""));
 }
 
 std::vector<ColorMode> pass_colors(const Recipe& recipe, const Plan& plan) {

@@ -198,10 +198,11 @@ TEST_F(Video, ProgressShowsOnlyOnATerminal) {
 }
 
 TEST_F(Video, ResidentMemoryIsTheSameAt300FramesAndAt3000) {
+    if (output_of("ASAN_OPTIONS=help=1 frameloom --version 2>&1").find("AddressSanitizer") != std::string::npos) {
+        GTEST_SKIP() << "the sanitizer holds on to freed memory";
+    }
     make_video(3000, "-f lavfi -i sine=d=120:r=8000 -c:a pcm_s16le -c:v ffv1 -pix_fmt yuv420p in.mkv", "64x48");
-    // A sanitizer would hold on to freed memory, and remember every thread.
-    const std::string run =
-        "ASAN_OPTIONS=$ASAN_OPTIONS:quarantine_size_mb=0 frameloom run stored.toml -i in.mkv -o out.mkv";
+    const std::string run = "frameloom run stored.toml -i in.mkv -o out.mkv";
     output_of(run + " --frames 1");  // fills the shader cache
     const Outcome brief = shell(run + " --frames 300");
     const Outcome whole = shell(run);

@@ -8,6 +8,7 @@
 
 #include "core/text.hpp"
 #include "media/color.hpp"
+#include "media/interrupt.hpp"
 #include "media/orientation.hpp"
 #include "media/packing.hpp"
 
@@ -62,7 +63,7 @@ public:
 
     // Seeking would be faster, but only decoding counts frames exactly.
     void skip(std::uint64_t count) override {
-        while (count > 0 && take_frame()) --count;
+        while (count > 0 && !interrupted() && take_frame()) --count;
     }
 
 private:
