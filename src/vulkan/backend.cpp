@@ -62,6 +62,15 @@ struct Backend::State {
         return Resource::refer<Reference>({resource.release(), bury});
     }
 
+    template <class Reference>
+    Reference borrow(std::string_view name, const Blueprint& blueprint, VkImage image, VkBuffer buffer,
+                     const ResourceState& state) {
+        auto borrowed = std::make_unique<Resource>(context, name, blueprint);
+        borrowed->borrow(image, buffer);
+        borrowed->set_state(state);
+        return keep_until_unused<Reference>(std::move(borrowed));
+    }
+
     // The submitter comes last, so it is destroyed first: it waits for the device before anything else goes.
     std::shared_ptr<Foundation> foundation;
     const DeviceContext& context = foundation->context;
@@ -162,18 +171,12 @@ Buffer Backend::create_buffer(std::string_view name, const BufferDescriptor& des
 
 Image Backend::borrow_image(std::string_view name, VkImage image, const ImageDescriptor& descriptor,
                             const ImageOptions& options, const ResourceState& state) {
-    auto borrowed = std::make_unique<Resource>(state_->context, name, Blueprint::of(descriptor, options));
-    borrowed->borrow(image, VK_NULL_HANDLE);
-    borrowed->set_state(state);
-    return state_->keep_until_unused<Image>(std::move(borrowed));
+    return state_->borrow<Image>(name, Blueprint::of(descriptor, options), image, VK_NULL_HANDLE, state);
 }
 
 Buffer Backend::borrow_buffer(std::string_view name, VkBuffer buffer, const BufferDescriptor& descriptor,
                               const BufferOptions& options, const ResourceState& state) {
-    auto borrowed = std::make_unique<Resource>(state_->context, name, Blueprint::of(descriptor, options));
-    borrowed->borrow(VK_NULL_HANDLE, buffer);
-    borrowed->set_state(state);
-    return state_->keep_until_unused<Buffer>(std::move(borrowed));
+    return state_->borrow<Buffer>(name, Blueprint::of(descriptor, options), VK_NULL_HANDLE, buffer, state);
 }
 
 bool Backend::supports(const ImageDescriptor& descriptor, VkImageUsageFlags usage) const {

@@ -84,6 +84,21 @@ VkBufferImageCopy copy_region(const Graph& graph, Handle<Image> image, Handle<Bu
     };
 }
 
+template <class Source, class Target, class Record>
+Handle<Target> add_copy(Graph& graph, std::string_view name, QueueId queue, Handle<Source> source,
+                        const Access& reading, Handle<Target> target, const Access& writing, const Record& record) {
+    return graph.add_pass(
+        name,
+        [&](PassBuilder& pass) {
+            pass.set_queue(queue);
+            pass.read(source, reading);
+            return pass.write(target, writing);
+        },
+        [source, record](Handle<Target> written, PassContext& context) {
+            record(context, context.get(source).handle(), context.get(written).handle());
+        });
+}
+
 }  // namespace
 
 Handle<Image> blit(Graph& graph, Handle<Image> source, Handle<Image> target) {
@@ -139,34 +154,22 @@ Handle<Image> copy(Graph& graph, Handle<Buffer> source, Handle<Image> target, co
     const VkBufferImageCopy region = copy_region(graph, target, source, options);
     Access writing = access::transfer_write.mip(options.mip);
     writing.discards = region.imageSubresource.aspectMask == aspects_of(graph.descriptor(target).format.vk);
-    return graph.add_pass(
-        PassName("copy to ", graph.info(target).name),
-        [&](PassBuilder& pass) {
-            pass.set_queue(options.queue);
-            pass.read(source, access::transfer_read);
-            return pass.write(target, writing);
-        },
-        [source, region](Handle<Image> written, PassContext& context) {
-            context.functions().vkCmdCopyBufferToImage(context.commands(), context.get(source).handle(),
-                                                       context.get(written).handle(),
-                                                       VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &region);
-        });
+    const auto record = [region](const PassContext& context, VkBuffer from, VkImage to) {
+        context.functions().vkCmdCopyBufferToImage(context.commands(), from, to, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL,
+                                                   1, &region);
+    };
+    return add_copy(graph, PassName("copy to ", graph.info(target).name), options.queue, source, access::transfer_read,
+                    target, writing, record);
 }
 
 Handle<Buffer> copy(Graph& graph, Handle<Image> source, Handle<Buffer> target, const CopyOptions& options) {
     const VkBufferImageCopy region = copy_region(graph, source, target, options);
-    return graph.add_pass(
-        PassName("copy from ", graph.info(source).name),
-        [&](PassBuilder& pass) {
-            pass.set_queue(options.queue);
-            pass.read(source, access::transfer_read.mip(options.mip));
-            return pass.write(target, access::transfer_write);
-        },
-        [source, region](Handle<Buffer> written, PassContext& context) {
-            context.functions().vkCmdCopyImageToBuffer(context.commands(), context.get(source).handle(),
-                                                       VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
-                                                       context.get(written).handle(), 1, &region);
-        });
+    const auto record = [region](const PassContext& context, VkImage from, VkBuffer to) {
+        context.functions().vkCmdCopyImageToBuffer(context.commands(), from, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, to,
+                                                   1, &region);
+    };
+    return add_copy(graph, PassName("copy from ", graph.info(source).name), options.queue, source,
+                    access::transfer_read.mip(options.mip), target, access::transfer_write, record);
 }
 
 Handle<Buffer> copy(Graph& graph, Handle<Buffer> source, Handle<Buffer> target, const CopyOptions& options) {
@@ -174,17 +177,11 @@ Handle<Buffer> copy(Graph& graph, Handle<Buffer> source, Handle<Buffer> target, 
     require_room(graph, source, region.size, target, region.dstOffset);
     Access writing = access::transfer_write;
     writing.discards = region.size == graph.descriptor(target).size;
-    return graph.add_pass(
-        PassName("copy to ", graph.info(target).name),
-        [&](PassBuilder& pass) {
-            pass.set_queue(options.queue);
-            pass.read(source, access::transfer_read);
-            return pass.write(target, writing);
-        },
-        [source, region](Handle<Buffer> written, PassContext& context) {
-            context.functions().vkCmdCopyBuffer(context.commands(), context.get(source).handle(),
-                                                context.get(written).handle(), 1, &region);
-        });
+    const auto record = [region](const PassContext& context, VkBuffer from, VkBuffer to) {
+        context.functions().vkCmdCopyBuffer(context.commands(), from, to, 1, &region);
+    };
+    return add_copy(graph, PassName("copy to ", graph.info(target).name), options.queue, source, access::transfer_read,
+                    target, writing, record);
 }
 
 }  // namespace frameloom::vulkan
