@@ -1,6 +1,6 @@
 #include "post/kept_images.hpp"
 
-#include <algorithm>
+#include <cstring>
 
 #include "frameloom/vulkan/passes.hpp"
 
@@ -50,7 +50,7 @@ Texture::Texture(vulkan::Backend& backend, const std::string& name, std::shared_
                                   {.usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT});
     staging_ = backend.create_buffer(name + " staging", {pixels_->bytes.size()},
                                      {.usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT, .host = vulkan::HostAccess::upload});
-    std::ranges::copy(pixels_->bytes, staging_.bytes().begin());
+    std::memcpy(staging_.bytes().data(), pixels_->bytes.data(), pixels_->bytes.size());
 }
 
 Handle<vulkan::Image> Texture::import_into(vulkan::Graph& graph) {

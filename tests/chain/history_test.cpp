@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "chain/refusal.hpp"
+#include "support/refusal.hpp"
 
 namespace frameloom::test {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "frameloom/chain/plan.hpp"
 
-#include "chain/refusal.hpp"
+#include "support/refusal.hpp"
 
 namespace frameloom::test {
 

@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "chain/refusal.hpp"
 #include "effects_gpu/reference.hpp"
+#include "support/refusal.hpp"
 
 namespace frameloom::test {
 namespace {

@@ -10,8 +10,8 @@
 #include "frameloom/graph/graph.hpp"
 #include "frameloom/graph/snapshot.hpp"
 
-#include "chain/refusal.hpp"
 #include "core/text.hpp"
+#include "support/refusal.hpp"
 
 namespace frameloom::test {
 

@@ -2,9 +2,9 @@
 
 #include "frameloom/post/check.hpp"
 
-#include "chain/refusal.hpp"
 #include "shaders.hpp"
 #include "support/chains.hpp"
+#include "support/refusal.hpp"
 
 namespace frameloom::test {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "frameloom/loaders/mpv.hpp"
 
-#include "chain/refusal.hpp"
 #include "shaders.hpp"
+#include "support/refusal.hpp"
 
 namespace frameloom::test {
 namespace {

@@ -1,5 +1,5 @@
-#include "chain/refusal.hpp"
 #include "post/stack_fixture.hpp"
+#include "support/refusal.hpp"
 
 namespace frameloom::test {
 namespace {
@@ -59,9 +59,10 @@ Recipe counted_recipe(int& makes) {
         for (int index = 1; index <= structural.at("digits").numbers[0]; ++index) chain.passes.push_back(digit(index));
         return chain;
     };
-    return {.name = "counted",
-            .parameters = {{.name = "step", .value = 1.0, .max = 5}, {.name = "digits", .value = 1, .structural = true}},
-            .make = make};
+    return {
+        .name = "counted",
+        .parameters = {{.name = "step", .value = 1.0, .max = 5}, {.name = "digits", .value = 1, .structural = true}},
+        .make = make};
 }
 
 TEST_F(LiveStack, ALiveValueRebuildsNothingAndAStructuralOneReplans) {
@@ -132,7 +133,8 @@ TEST_F(LiveStack, FramesInFlightKeepTheChainAndTheValuesThatTheyWereSubmittedWit
     rig.stack.insert_after("flat", digit(3));
     rig.runner.submit({.input = blank});
     EXPECT_TRUE(is_refused([&] { rig.runner.submit({.input = blank}); }, ErrorCode::wrong_state));
-    for (const float expected : {1.0F, 2.0F, 23.0F}) EXPECT_EQ(Picture(rig.runner.receive().output).at(0, 0)[0], expected);
+    for (const float expected : {1.0F, 2.0F, 23.0F})
+        EXPECT_EQ(Picture(rig.runner.receive().output).at(0, 0)[0], expected);
     EXPECT_TRUE(is_refused([&] { rig.runner.receive(); }, ErrorCode::wrong_state));
 }
 

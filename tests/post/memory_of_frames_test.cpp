@@ -1,6 +1,7 @@
 #include "frameloom/vulkan/passes.hpp"
-#include "chain/refusal.hpp"
+
 #include "post/stack_fixture.hpp"
+#include "support/refusal.hpp"
 
 namespace frameloom::test {
 namespace {
@@ -42,8 +43,9 @@ TEST_F(Persistent, APassThatNobodyReadsAdvancesAndTheHostCanReadItsState) {
     Rig rig(fixed_recipe({counter(), last}));
     for (int frame = 0; frame < 3; ++frame) rig.runner.run({.input = blank, .read_output = false});
 
-    const vulkan::Buffer buffer = rig.backend.create_buffer(
-        "state", {9 * sizeof(Texel)}, {.usage = VK_BUFFER_USAGE_TRANSFER_DST_BIT, .host = vulkan::HostAccess::readback});
+    const vulkan::Buffer buffer =
+        rig.backend.create_buffer("state", {9 * sizeof(Texel)},
+                                  {.usage = VK_BUFFER_USAGE_TRANSFER_DST_BIT, .host = vulkan::HostAccess::readback});
     const vulkan::Image input = rig.backend.create_image(
         "input", {blank.extent, blank.format}, {.usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT});
     const auto read_state = [&](bool after_a_step) {
@@ -102,8 +104,9 @@ TEST_F(Persistent, AZeroSizedInputIsRefusedAndLosesNoState) {
 
 // Gives (width, available, the reprojection's x translation, the far depth).
 Recipe history_probe() {
-    PassSpec pass = glsl_pass("probe", "color = vec4(historyParams.xz, reprojection[3][0], flFarDepth);",
-                              "layout(push_constant) uniform P { mat4 reprojection; vec4 historyParams; float flFarDepth; };");
+    PassSpec pass =
+        glsl_pass("probe", "color = vec4(historyParams.xz, reprojection[3][0], flFarDepth);",
+                  "layout(push_constant) uniform P { mat4 reprojection; vec4 historyParams; float flFarDepth; };");
     pass.frame_history = true;
     return fixed_recipe({pass});
 }
@@ -145,7 +148,8 @@ TEST_F(History, EachBreakCostsExactlyOneFrameOfIt) {
 }
 
 TEST_F(History, MotionAndDepthAreRefusedByNameIfMissingOrOfAnotherSize) {
-    PassSpec pass = glsl_pass("smear", "color = texture(motionTex, uv);", "layout(binding = 1) uniform sampler2D motionTex;");
+    PassSpec pass =
+        glsl_pass("smear", "color = texture(motionTex, uv);", "layout(binding = 1) uniform sampler2D motionTex;");
     pass.inputs = {{"motionTex", "@motion"}};
     Rig rig(fixed_recipe({pass}));
     EXPECT_TRUE(is_refused([&] { rig.run(blank); }, ErrorCode::invalid_argument, {"'smear'", "'@motion'"}));

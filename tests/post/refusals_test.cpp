@@ -1,7 +1,8 @@
 #include "frameloom/effects/catalog.hpp"
 #include "frameloom/post/check.hpp"
-#include "chain/refusal.hpp"
+
 #include "post/stack_fixture.hpp"
+#include "support/refusal.hpp"
 
 namespace frameloom::test {
 namespace {
@@ -19,11 +20,12 @@ PassSpec pass_with_member(const std::string& member, Values push) {
 
 TEST(Check, AValueOfTheWrongTypeIsAnError) {
     const std::pair<const char*, Value> misfits[] = {
-        {"int amount", 0.5},  {"uint amount", -1}, {"float amount", true}, {"vec3 amount", {1, 2}},
+        {"int amount", 0.5},      {"uint amount", -1},       {"float amount", true}, {"vec3 amount", {1, 2}},
         {"float amount", {1, 2}}, {"int amount", 1LL << 40}, {"double amount", 1.0}};
     for (const auto& [member, value] : misfits) {
         const Recipe recipe = fixed_recipe({pass_with_member(member, {{"amount", value}})});
-        EXPECT_TRUE(is_refused([&] { warnings_of(recipe); }, ErrorCode::invalid_shader, {"look.toml:3", "'mix'", "'amount'"}))
+        EXPECT_TRUE(
+            is_refused([&] { warnings_of(recipe); }, ErrorCode::invalid_shader, {"look.toml:3", "'mix'", "'amount'"}))
             << member;
     }
     EXPECT_TRUE(warnings_of(fixed_recipe({pass_with_member("float amount", {{"amount", 2}})})).empty());
@@ -66,15 +68,16 @@ TEST(Check, NoEffectGetsAWarning) {
 using DeviceLimits = GpuTest;
 
 TEST_F(DeviceLimits, TooManyPushConstantsPointToUniformBlocks) {
-    Rig rig(fixed_recipe({glsl_pass("big", "color = table[int(uv.x)];",
-                                    "layout(push_constant) uniform P { vec4 table[300]; };")}));
+    Rig rig(fixed_recipe(
+        {glsl_pass("big", "color = table[int(uv.x)];", "layout(push_constant) uniform P { vec4 table[300]; };")}));
     EXPECT_TRUE(is_refused([&] { rig.run(blank); }, ErrorCode::limit_exceeded, {"'big'", "4800", "uniform block"}));
 }
 
 TEST_F(DeviceLimits, TargetsBeyondTheDevicesMemoryAreRefusedBeforeAnyIsMade) {
     std::vector<PassSpec> passes;
     passes.reserve(200);
-    for (int pass = 0; pass < 200; ++pass) passes.push_back(counter(std::to_string(pass), Size::absolute({8192, 8192})));
+    for (int pass = 0; pass < 200; ++pass)
+        passes.push_back(counter(std::to_string(pass), Size::absolute({8192, 8192})));
     Rig rig(fixed_recipe(passes));
     EXPECT_TRUE(is_refused([&] { rig.run(blank); }, ErrorCode::limit_exceeded, {"409600 MiB"}));
     EXPECT_EQ(rig.stack.persistent_bytes(), 0);

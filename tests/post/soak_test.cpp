@@ -4,8 +4,8 @@
 
 #include <malloc.h>
 
-#include "chain/refusal.hpp"
 #include "post/stack_fixture.hpp"
+#include "support/refusal.hpp"
 
 namespace frameloom::test {
 namespace {
@@ -52,13 +52,27 @@ public:
 
     void random_frame() {
         switch (random_() % 16) {
-            case 0: size_ = {1 + below(60), 1 + below(60)}; break;
-            case 1: toggle_inserted(); break;
-            case 2: rig_.stack.set_enabled("p1", enabled_ = !enabled_); break;
-            case 3: rig_.stack.set("counter.step", step_ = static_cast<float>(below(3))); break;
-            case 4: rig_.stack.reset_state(); count_ = 0; break;
-            case 5: EXPECT_TRUE(is_refused([&] { rig_.stack.remove("none"); }, ErrorCode::invalid_argument)); break;
-            default: break;
+            case 0:
+                size_ = {1 + below(60), 1 + below(60)};
+                break;
+            case 1:
+                toggle_inserted();
+                break;
+            case 2:
+                rig_.stack.set_enabled("p1", enabled_ = !enabled_);
+                break;
+            case 3:
+                rig_.stack.set("counter.step", step_ = static_cast<float>(below(3)));
+                break;
+            case 4:
+                rig_.stack.reset_state();
+                count_ = 0;
+                break;
+            case 5:
+                EXPECT_TRUE(is_refused([&] { rig_.stack.remove("none"); }, ErrorCode::invalid_argument));
+                break;
+            default:
+                break;
         }
         frame();
     }

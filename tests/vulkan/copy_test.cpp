@@ -1,7 +1,7 @@
 #include <numeric>
 
+#include "support/refusal.hpp"
 #include "vulkan/backend_fixture.hpp"
-#include "vulkan/expect_error.hpp"
 
 namespace frameloom::vulkan {
 namespace {
@@ -76,8 +76,8 @@ TEST_F(Copies, ACopyIntoPartOfABufferKeepsTheRest) {
 
 TEST_F(Copies, ABufferThatIsTooSmallIsRefused) {
     const auto image = transient("image", {.extent = {3, 2}, .format = Format::rgba8});
-    EXPECT_TRUE(throws(ErrorCode::invalid_argument, {"'image'", "24 bytes", "'upload' has 20"},
-                       [&] { copy(graph, upload(counting(5)), image); }));
+    EXPECT_TRUE(test::is_refused([&] { copy(graph, upload(counting(5)), image); }, ErrorCode::invalid_argument,
+                                 {"'image'", "24 bytes", "'upload' has 20"}));
 }
 
 }  // namespace

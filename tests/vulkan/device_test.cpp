@@ -4,7 +4,7 @@
 #include <set>
 
 #include "support/gpu.hpp"
-#include "vulkan/expect_error.hpp"
+#include "support/refusal.hpp"
 
 namespace frameloom::vulkan {
 namespace {
@@ -27,8 +27,8 @@ TEST(DeviceHelper, PicksByIndexOrByPartOfANameInAnyCase) {
 
     EXPECT_EQ(Device(vkGetInstanceProcAddr, {.device = part}).summary().name, wanted.name);
     EXPECT_EQ(Device(vkGetInstanceProcAddr, {.device = std::to_string(wanted.index)}).summary().name, wanted.name);
-    EXPECT_TRUE(throws(ErrorCode::invalid_argument, {"'abacus'", wanted.name},
-                       [] { Device(vkGetInstanceProcAddr, {.device = "abacus"}); }));
+    EXPECT_TRUE(test::is_refused([] { Device(vkGetInstanceProcAddr, {.device = "abacus"}); },
+                                 ErrorCode::invalid_argument, {"'abacus'", wanted.name}));
 }
 
 TEST(DeviceHelper, TakesTheComputeAndTransferFamiliesThatTheDeviceHas) {
@@ -54,10 +54,10 @@ TEST(DeviceHelper, TakesTheComputeAndTransferFamiliesThatTheDeviceHas) {
 }
 
 TEST(DeviceHelper, NamesAMissingExtension) {
-    EXPECT_TRUE(throws(ErrorCode::unsupported, {"VK_no_such"},
-                       [] { Device(vkGetInstanceProcAddr, {.instance_extensions = {"VK_no_such"}}); }));
-    EXPECT_TRUE(throws(ErrorCode::unsupported, {"VK_no_such"},
-                       [] { Device(vkGetInstanceProcAddr, {.device_extensions = {"VK_no_such"}}); }));
+    EXPECT_TRUE(test::is_refused([] { Device(vkGetInstanceProcAddr, {.instance_extensions = {"VK_no_such"}}); },
+                                 ErrorCode::unsupported, {"VK_no_such"}));
+    EXPECT_TRUE(test::is_refused([] { Device(vkGetInstanceProcAddr, {.device_extensions = {"VK_no_such"}}); },
+                                 ErrorCode::unsupported, {"VK_no_such"}));
 }
 
 template <VkResult result>
@@ -68,10 +68,10 @@ PFN_vkVoidFunction loader_that_fails_with(VkInstance instance, const char* name)
 }
 
 TEST(DeviceHelper, SaysWhatToInstall) {
-    EXPECT_TRUE(throws(ErrorCode::unsupported, {"no Vulkan driver", "mesa-vulkan-drivers"},
-                       [] { (void)list_devices(loader_that_fails_with<VK_ERROR_INCOMPATIBLE_DRIVER>); }));
-    EXPECT_TRUE(throws(ErrorCode::unsupported, {"vulkan-validationlayers"},
-                       [] { Device(loader_that_fails_with<VK_ERROR_LAYER_NOT_PRESENT>, {.validate = true}); }));
+    EXPECT_TRUE(test::is_refused([] { (void)list_devices(loader_that_fails_with<VK_ERROR_INCOMPATIBLE_DRIVER>); },
+                                 ErrorCode::unsupported, {"no Vulkan driver", "mesa-vulkan-drivers"}));
+    EXPECT_TRUE(test::is_refused([] { Device(loader_that_fails_with<VK_ERROR_LAYER_NOT_PRESENT>, {.validate = true}); },
+                                 ErrorCode::unsupported, {"vulkan-validationlayers"}));
 }
 
 }  // namespace

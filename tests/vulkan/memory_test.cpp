@@ -1,5 +1,5 @@
+#include "support/refusal.hpp"
 #include "vulkan/allocation_counter.hpp"
-#include "vulkan/expect_error.hpp"
 #include "vulkan/fake_fixture.hpp"
 
 namespace frameloom::vulkan {
@@ -177,7 +177,7 @@ TEST(Failures, OfAnyVulkanCallAreClearAndLeakNothing) {
                 run();
                 calls_of_a_whole_run = device.fallible_calls;
             } else {
-                ASSERT_TRUE(throws(code, {"cannot "}, run)) << "call " << failing;
+                ASSERT_TRUE(test::is_refused(run, code, {"cannot "})) << "call " << failing;
             }
             ASSERT_TRUE(device.live_objects.empty()) << "call " << failing;
             ASSERT_EQ(device.misuses, std::vector<std::string>()) << "call " << failing;
@@ -188,8 +188,8 @@ TEST(Failures, OfAnyVulkanCallAreClearAndLeakNothing) {
 
 TEST_F(Memory, AFrameThatIsTooLargeIsRefusedAndTheNextOneRuns) {
     const Image out = lasting("out");
-    EXPECT_TRUE(
-        throws(ErrorCode::out_of_memory, {"2048 MiB", "only 1024 MiB"}, [&] { submit_chain(*this, out, 16384); }));
+    EXPECT_TRUE(test::is_refused([&] { submit_chain(*this, out, 16384); }, ErrorCode::out_of_memory,
+                                 {"2048 MiB", "only 1024 MiB"}));
     graph.reset();
     submit_chain(*this, out, 16);
     EXPECT_TRUE(is_faultless());

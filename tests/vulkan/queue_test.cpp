@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "vulkan/expect_error.hpp"
+#include "support/refusal.hpp"
 #include "vulkan/fake_fixture.hpp"
 
 namespace frameloom::vulkan {
@@ -87,12 +87,12 @@ TEST(LogicalQueues, KeepTheirRulesOnADeviceWithOneQueue) {
     const auto image = rig.dispatch("image", {});
     rig.dispatch_into("here", {image}, rig.lasting("one").import_into(rig.graph));
     rig.dispatch_into("there", {image}, rig.lasting("two").import_into(rig.graph), queue::compute);
-    EXPECT_TRUE(throws(ErrorCode::two_families, {"'image'"}, [&] { rig.harness.submit(); }));
+    EXPECT_TRUE(test::is_refused([&] { rig.harness.submit(); }, ErrorCode::two_families, {"'image'"}));
 
     rig.graph.reset();
     rig.dispatch_into("shade", {}, rig.lasting("out").import_into(rig.graph), queue::transfer);
-    EXPECT_TRUE(
-        throws(ErrorCode::invalid_argument, {"'shade'", "'out'", "transfer queue"}, [&] { rig.harness.submit(); }));
+    EXPECT_TRUE(test::is_refused([&] { rig.harness.submit(); }, ErrorCode::invalid_argument,
+                                 {"'shade'", "'out'", "transfer queue"}));
 }
 
 TEST_F(ManyQueues, AnUploadDoesNotWaitForThePreviousFrame) {

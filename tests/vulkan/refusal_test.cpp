@@ -1,4 +1,5 @@
-#include "vulkan/expect_error.hpp"
+#include "support/refusal.hpp"
+
 #include "vulkan/fake_fixture.hpp"
 
 namespace frameloom::vulkan {
@@ -16,20 +17,20 @@ TEST_F(Refusals, OfUnfitHandlesAndDevices) {
     };
     const auto unchanged = [](DeviceHandles&) {};
     constexpr auto invalid = ErrorCode::invalid_argument;
-    EXPECT_TRUE(throws(invalid, {"graphics queue"}, adopting([](auto& handles) { handles.graphics = {}; })));
-    EXPECT_TRUE(
-        throws(invalid, {"family 1", "graphics"}, adopting([](auto& handles) { handles.graphics = handles.compute; })));
-    EXPECT_TRUE(
-        throws(invalid, {"family 2", "compute"}, adopting([](auto& handles) { handles.compute = handles.transfer; })));
-    EXPECT_TRUE(throws(invalid, {"family 7"}, adopting([](auto& handles) { handles.transfer.family = 7; })));
-    EXPECT_TRUE(throws(invalid, {"hostQueryReset"},
-                       adopting([](auto& handles) { handles.features = {}; }, {.time_passes = true})));
-    EXPECT_TRUE(throws(invalid, {"frames_in_flight"}, adopting(unchanged, {.frames_in_flight = 0})));
+    EXPECT_TRUE(test::is_refused(adopting([](auto& handles) { handles.graphics = {}; }), invalid, {"graphics queue"}));
+    EXPECT_TRUE(test::is_refused(adopting([](auto& handles) { handles.graphics = handles.compute; }), invalid,
+                                 {"family 1", "graphics"}));
+    EXPECT_TRUE(test::is_refused(adopting([](auto& handles) { handles.compute = handles.transfer; }), invalid,
+                                 {"family 2", "compute"}));
+    EXPECT_TRUE(test::is_refused(adopting([](auto& handles) { handles.transfer.family = 7; }), invalid, {"family 7"}));
+    EXPECT_TRUE(test::is_refused(adopting([](auto& handles) { handles.features = {}; }, {.time_passes = true}), invalid,
+                                 {"hostQueryReset"}));
+    EXPECT_TRUE(test::is_refused(adopting(unchanged, {.frames_in_flight = 0}), invalid, {"frames_in_flight"}));
 
     device.has_synchronization2 = false;
-    EXPECT_TRUE(throws(ErrorCode::unsupported, {"synchronization2"}, adopting(unchanged)));
+    EXPECT_TRUE(test::is_refused(adopting(unchanged), ErrorCode::unsupported, {"synchronization2"}));
     device.api_version = VK_API_VERSION_1_2;
-    EXPECT_TRUE(throws(ErrorCode::unsupported, {"1.2.0", "1.3"}, adopting(unchanged)));
+    EXPECT_TRUE(test::is_refused(adopting(unchanged), ErrorCode::unsupported, {"1.2.0", "1.3"}));
 }
 
 TEST_F(Refusals, OfImagesThatCannotBeMade) {
@@ -54,13 +55,14 @@ TEST_F(Refusals, OfImagesThatCannotBeMade) {
     };
     for (const Case& one : cases) {
         EXPECT_FALSE(backend.supports(one.image, VK_IMAGE_USAGE_STORAGE_BIT));
-        EXPECT_TRUE(throws(one.code, {"'odd'", one.why},
-                           [&] { (void)backend.create_image("odd", one.image, {VK_IMAGE_USAGE_STORAGE_BIT}); }));
+        EXPECT_TRUE(
+            test::is_refused([&] { (void)backend.create_image("odd", one.image, {VK_IMAGE_USAGE_STORAGE_BIT}); },
+                             one.code, {"'odd'", one.why}));
 
         graph.reset();
         dispatch_into("use", {dispatch_into("make", {}, harness.transient("odd", one.image))},
                       lasting("out").import_into(graph));
-        EXPECT_TRUE(throws(one.code, {"'odd'", one.why}, [&] { harness.submit(); }));
+        EXPECT_TRUE(test::is_refused([&] { harness.submit(); }, one.code, {"'odd'", one.why}));
     }
     EXPECT_TRUE(backend.supports({{4, 4}, Format::r11g11b10f}, VK_IMAGE_USAGE_SAMPLED_BIT));
 }
@@ -76,7 +78,7 @@ TEST_F(Refusals, OfAccessesThatDoNotFit) {
                 declare(pass, image);
             },
             records_nothing);
-        return throws(ErrorCode::invalid_argument, {"pass 'odd'", "'image'", why}, [&] { harness.submit(); });
+        return test::is_refused([&] { harness.submit(); }, ErrorCode::invalid_argument, {"pass 'odd'", "'image'", why});
     };
     const auto reading = [](const Access& how) {
         return [how](PassBuilder& pass, Handle<Image> image) { pass.read(image, how); };
@@ -108,27 +110,27 @@ TEST_F(Refusals, OfImportsThatWouldGoWrong) {
     const auto refused = [&](std::string_view why, const Image& image, int times = 1) {
         graph.reset();
         for (int i = 0; i < times; ++i) dispatch_into("write", {}, image.import_into(graph));
-        return throws(ErrorCode::invalid_argument, {"'image'", why}, [&] { harness.submit(); });
+        return test::is_refused([&] { harness.submit(); }, ErrorCode::invalid_argument, {"'image'", why});
     };
     const ImageDescriptor small{{4, 4}, Format::rgba8};
     Backend other(fake::FakeDevice::handles());
     EXPECT_TRUE(refused("twice", lasting("image"), 2));
     EXPECT_TRUE(refused("usage flag", backend.create_image("image", small, {copy_usage})));
     EXPECT_TRUE(refused("another backend", other.create_image("image", small, {VK_IMAGE_USAGE_STORAGE_BIT})));
-    EXPECT_TRUE(throws(ErrorCode::wrong_state, {"empty"}, [&] { (void)Image().import_into(graph); }));
+    EXPECT_TRUE(test::is_refused([&] { (void)Image().import_into(graph); }, ErrorCode::wrong_state, {"empty"}));
 }
 
 TEST_F(Refusals, OfCallsOutOfOrder) {
     constexpr auto wrong = ErrorCode::wrong_state;
-    EXPECT_TRUE(throws(wrong, {"begin_frame"}, [&] { backend.compile(graph); }));
+    EXPECT_TRUE(test::is_refused([&] { backend.compile(graph); }, wrong, {"begin_frame"}));
     backend.begin_frame();
-    EXPECT_TRUE(throws(wrong, {"frame 1", "not been submitted"}, [&] { backend.wait(1); }));
+    EXPECT_TRUE(test::is_refused([&] { backend.wait(1); }, wrong, {"frame 1", "not been submitted"}));
     const CompiledGraph& compiled = backend.compile(graph);
-    EXPECT_TRUE(throws(wrong, {"host_submits"},
-                       [&] { backend.record(compiled, std::bit_cast<VkCommandBuffer>(fake::Id{1})); }));
+    EXPECT_TRUE(test::is_refused([&] { backend.record(compiled, std::bit_cast<VkCommandBuffer>(fake::Id{1})); }, wrong,
+                                 {"host_submits"}));
     backend.submit(compiled);
-    EXPECT_TRUE(throws(wrong, {"once"}, [&] { backend.submit(compiled); }));
-    EXPECT_TRUE(throws(wrong, {"backend submits"}, [&] { backend.mark_finished(1); }));
+    EXPECT_TRUE(test::is_refused([&] { backend.submit(compiled); }, wrong, {"once"}));
+    EXPECT_TRUE(test::is_refused([&] { backend.mark_finished(1); }, wrong, {"backend submits"}));
 }
 
 TEST_F(Refusals, OfEverythingAfterAFailedSubmission) {
@@ -139,8 +141,8 @@ TEST_F(Refusals, OfEverythingAfterAFailedSubmission) {
             device.failing_call = device.fallible_calls + 2;
             device.failure = VK_ERROR_DEVICE_LOST;
         });
-    EXPECT_TRUE(throws(ErrorCode::device_lost, {"submit", "lost"}, [&] { harness.submit(); }));
-    EXPECT_TRUE(throws(ErrorCode::device_lost, {"earlier submission"}, [&] { backend.begin_frame(); }));
+    EXPECT_TRUE(test::is_refused([&] { harness.submit(); }, ErrorCode::device_lost, {"submit", "lost"}));
+    EXPECT_TRUE(test::is_refused([&] { backend.begin_frame(); }, ErrorCode::device_lost, {"earlier submission"}));
 }
 
 TEST(HostSubmits, SoTheBackendNeitherSubmitsNorWaits) {
@@ -152,8 +154,9 @@ TEST(HostSubmits, SoTheBackendNeitherSubmitsNorWaits) {
         rig.backend.record(rig.backend.compile(rig.graph), std::bit_cast<VkCommandBuffer>(fake::Id{1}));
         rig.graph.reset();
     }
-    EXPECT_TRUE(throws(ErrorCode::wrong_state, {"frame 1", "mark_finished"}, [&] { rig.backend.begin_frame(); }));
-    EXPECT_TRUE(throws(ErrorCode::wrong_state, {"host submits"}, [&] { rig.backend.wait_idle(); }));
+    EXPECT_TRUE(
+        test::is_refused([&] { rig.backend.begin_frame(); }, ErrorCode::wrong_state, {"frame 1", "mark_finished"}));
+    EXPECT_TRUE(test::is_refused([&] { rig.backend.wait_idle(); }, ErrorCode::wrong_state, {"host submits"}));
     rig.backend.mark_finished(1);
     EXPECT_EQ(rig.backend.begin_frame().slot, 0U);
     EXPECT_TRUE(rig.device.log.submissions.empty());
