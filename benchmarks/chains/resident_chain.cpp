@@ -1,5 +1,6 @@
 #include "resident_chain.hpp"
 
+#include <cstring>
 #include <random>
 
 #include "frameloom/vulkan/passes.hpp"
@@ -24,7 +25,7 @@ ResidentChain::ResidentChain(const Bench& bench, const ChainSetup& setup, PixelV
     const vulkan::Buffer upload =
         backend_.create_buffer("upload", {input.bytes.size()},
                                {.usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT, .host = vulkan::HostAccess::upload});
-    std::ranges::copy(input.bytes, upload.bytes().begin());
+    std::memcpy(upload.bytes().data(), input.bytes.data(), input.bytes.size());
     backend_.begin_frame();
     graph_.finalize(vulkan::copy(graph_, upload.import_into(graph_), input_.import_into(graph_)),
                     vulkan::access::sampled);

@@ -4,7 +4,7 @@
 
 #include "shader/lower.hpp"
 
-// How much a kernel should take on. The figures come from measurements on an H100.
+// How much a kernel should take on. The figures come from measurements on an H100 and an H200.
 namespace frameloom::post {
 
 // Whether one kernel of these passes is likely to beat several.

@@ -1,6 +1,7 @@
 #include "frameloom/post/runner.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "frameloom/vulkan/passes.hpp"
 
@@ -26,7 +27,8 @@ public:
         }
         const ImageHandle image = image_.import_into(graph);
         if (is_zero) return post::has_content(image_) ? image : vulkan::clear(graph, image);
-        std::ranges::copy(pixels.bytes, staging_.bytes().begin());
+        // Not ranges::copy, which GCC 12 does byte by byte from a constant source.
+        std::memcpy(staging_.bytes().data(), pixels.bytes.data(), pixels.bytes.size());
         return vulkan::copy(graph, staging_.import_into(graph), image, {.queue = vulkan::queue::transfer});
     }
 

@@ -56,9 +56,9 @@ struct Host {
     std::vector<Operand> push_members;
 };
 
-Module prepare(const Shader& fragment, const KernelSpec& spec) {
+Module prepare(const Shader& fragment) {
     Module module = parse(fragment.spirv);
-    if (spec.chain_multiply_adds) chain_multiply_adds(module);
+    chain_multiply_adds(module);
     return module;
 }
 
@@ -71,7 +71,7 @@ public:
           bindings_(kernel.passes[number]),
           extent_(spec.extent),
           number_(number),
-          guest_(prepare(*pass_.fragment, spec)),
+          guest_(prepare(*pass_.fragment)),
           index_(guest_) {}
 
     void run() {

@@ -51,7 +51,7 @@ Kernel lay_out(const KernelSpec& spec) {
 }
 
 std::string cache_key(const KernelSpec& spec, const std::string& wrapper) {
-    std::string passes = spec.chain_multiply_adds ? "chained" : "";
+    std::string passes;
     for (const KernelPass& pass : spec.passes) {
         passes += concat("\n", pass.fragment->digest);
         for (std::size_t sampler = 0; sampler < pass.reads.size(); ++sampler) {

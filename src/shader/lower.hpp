@@ -51,7 +51,6 @@ struct KernelSpec {
     // Of the targets, to be compiled in; without it the kernel fits any size. With it, the rows of an invocation
     // share their reads at constant offsets.
     std::optional<Extent> extent;
-    bool chain_multiply_adds = true;
     HalfRounding half_rounding = HalfRounding::toward_zero;
 };
 
