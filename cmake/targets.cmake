@@ -19,6 +19,10 @@ function(frameloom_configure_target target)
         # Designated initializers leave fields out on purpose.
         target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
     endif()
+    if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+        # GCC takes the files that a unity build includes for headers.
+        target_compile_options(${target} PRIVATE -Wno-subobject-linkage)
+    endif()
 endfunction()
 
 # The library frameloom::<name>, from every .cpp file in and below the calling folder.

@@ -25,13 +25,13 @@ public:
     StepRecorder(vulkan::Backend& backend, const PlanShaders& shaders, std::span<const Step> steps,
                  std::span<const Pipeline* const> pipelines);
 
-    void record(std::size_t step, const FrameState& frame, vulkan::PassContext& context);
+    void record(std::size_t index, const FrameState& frame, vulkan::PassContext& context);
 
 private:
     void create_samplers();
     void create_sets();
     void create_uniforms(const PlanShaders& shaders);
-    void write_set(std::size_t step, VkDescriptorSet set, const FrameState& frame, vulkan::PassContext& context);
+    void write_set(std::size_t index, VkDescriptorSet set, const FrameState& frame, vulkan::PassContext& context);
     vulkan::Unique<VkSampler>& sampler_for(const Step::Read& read);
 
     vulkan::Backend& backend_;
