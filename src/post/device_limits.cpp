@@ -106,6 +106,7 @@ DispatchLimits dispatch_limits(const vulkan::Backend& backend) {
         .samplers = std::min(limits.maxPerStageDescriptorSamplers, limits.maxPerStageDescriptorSampledImages),
         .storage_images = limits.maxPerStageDescriptorStorageImages,
         .uniform_blocks = limits.maxPerStageDescriptorUniformBuffers,
+        .invocations = limits.maxComputeWorkGroupInvocations,
     };
 }
 

@@ -27,9 +27,9 @@ bool is_worth_fusing(std::span<const shader::KernelPass> passes) {
     return count_operations(passes) <= most_fused_operations;
 }
 
-shader::KernelSpec shape_kernel(std::vector<shader::KernelPass> passes, Extent extent) {
+shader::KernelSpec shape_kernel(std::vector<shader::KernelPass> passes, Extent extent, std::uint32_t most_invocations) {
     shader::KernelSpec spec{.passes = std::move(passes)};
-    if (is_plain_copy(spec.passes)) {
+    if (is_plain_copy(spec.passes) && most_invocations >= 16 * 16) {
         spec.work_group = {16, 16};  // Smaller groups finish faster than the device can start them.
     } else if (count_operations(spec.passes) <= most_operations_for_two_rows) {
         spec.rows = 2;

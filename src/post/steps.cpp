@@ -71,10 +71,10 @@ Step dispatch(const Subject& subject, const ComputeProgram& program, const StepO
     return step;
 }
 
-Step lowered(const Run& run, std::span<const Subject> members, shader::HalfRounding rounding,
-             const shader::Cache& cache) {
+Step lowered(const Run& run, std::span<const Subject> members, const DispatchLimits& limits,
+             shader::HalfRounding rounding, const shader::Cache& cache) {
     const Extent extent = members.front().pass.shape.extent;
-    shader::KernelSpec spec = shape_kernel(run.passes, extent);
+    shader::KernelSpec spec = shape_kernel(run.passes, extent, limits.invocations);
     spec.half_rounding = rounding;
     shader::Kernel kernel = shader::lower(spec, cache);
     Step step{.name = members.front().pass.spec.name,
@@ -146,7 +146,7 @@ std::vector<Step> make_steps(const Plan& plan, const ImageTable& images, const P
         const auto members = std::span(subjects).subspan(run.first, run.passes.size());
         try {
             by_first_pass[run.first] =
-                lowered(run, members, forwards_halves(run) ? rounding : shader::HalfRounding{}, cache);
+                lowered(run, members, options.limits, forwards_halves(run) ? rounding : shader::HalfRounding{}, cache);
         } catch (const Error& error) {
             if (error.code() != ErrorCode::unsupported) throw;
             for (const Subject& member : members) by_first_pass[member.index] = draw(member, error.what());

@@ -52,6 +52,7 @@ struct DispatchLimits {
     std::uint32_t samplers = 0;
     std::uint32_t storage_images = 0;
     std::uint32_t uniform_blocks = 0;
+    std::uint32_t invocations = 0;  // In a work group.
 };
 
 struct StepOptions {
