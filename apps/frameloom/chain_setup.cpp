@@ -35,19 +35,18 @@ void note_skipped_passes(const Plan& plan, const ChainOptions& options) {
 }
 
 std::vector<ColorMode> pass_colors(const Recipe& recipe, const Plan& plan) {
-    // The mode changes only at the conversions between chains, and the last chain's is that of the result.
+    // The mode changes at the conversions between chains. Data is not converted, so the last chain's passes are told
+    // by their owner.
+    const std::string& last_chain = plan.output().spec.owner;
     std::vector<ColorMode> colors;
     ColorMode color = recipe.input_color;
-    std::size_t last_chain = 0;
     for (const PlannedPass& pass : plan.passes) {
         const auto* program = std::get_if<FragmentProgram>(&pass.spec.program);
         if (program != nullptr && program->code.file == "effects/convert/copy.frag") {
             color = pass.spec.name.starts_with("to_linear") ? ColorMode::linear : ColorMode::stored;
-            last_chain = colors.size() + 1;
         }
-        colors.push_back(color);
+        colors.push_back(pass.spec.owner == last_chain ? result_color(recipe) : color);
     }
-    std::fill(colors.begin() + static_cast<std::ptrdiff_t>(last_chain), colors.end(), result_color(recipe));
     return colors;
 }
 

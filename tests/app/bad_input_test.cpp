@@ -46,6 +46,28 @@ TEST_F(BadInput, ATruncatedVideoIsRefusedAndNoEarlierFrameIsReplaced) {
     for (const char* name : {"in.mp4", "late.mp4", "in.y4m", "in.avi"}) expect_truncation_found(name, "out.mkv");
 }
 
+TEST_F(BadInput, AVideoCutBetweenTwoFramesIsRefused) {
+    make_video(9, "-movflags faststart in.mp4 -g 3 -movflags frag_keyframe parts.mp4 in.avi in.nut in.ts in.gif");
+    for (const std::string name : {"in.mp4", "parts.mp4", "in.avi", "in.nut", "in.ts", "in.gif"}) {
+        const std::string run = concat("frameloom run linear.toml -i ", name, " -o out.png");
+        output_of(run);
+        const std::string places = probe(name, "packet=pos");
+        const std::size_t last_frame = std::stoul(places.substr(places.rfind(' ', places.size() - 2)));
+        // MPEG-TS and GIF state no length, so only a cut inside a packet shows.
+        const int offset = name == "in.ts" || name == "in.gif" ? 20 : name == "in.avi" ? -8 : 0;
+        write(name, read(name).substr(0, last_frame + offset));
+        expect_refusal(run, {name, "truncated or damaged"});
+    }
+}
+
+TEST_F(BadInput, DamageInsideAWholeFileIsRefused) {
+    make_video(1, "-compression zip16 in.exr -c:v ffv1 -level 3 in.avi", "256x192");
+    for (const std::string name : {"in.exr", "in.avi"}) {
+        write(name, read(name).replace(read(name).size() - 200, 8, "UUUUUUUU"));
+        expect_refusal(concat("frameloom run linear.toml -i ", name, " -o out.png"), {name, "truncated or damaged"});
+    }
+}
+
 TEST_F(BadInput, WhatIsNoPictureIsRefused) {
     write("empty.png", "");
     write("list.txt", "ffconcat version 1.0\nfile in.mkv\n");

@@ -65,6 +65,14 @@ TEST_F(Reports, DumpsHoldPassesWhoseMemoryIsReused) {
     expect_refusal("frameloom run five.toml --size 4x4 -o out.png --dump none=x.png", {"no pass 'none'"});
 }
 
+TEST_F(Reports, AColourPassIsDumpedAsColourBeforeAChainThatMakesData) {
+    encode(Bytes{50, 100, 150}, "rgb24", "1x1", "in.png");
+    write_chain("data", "color = vec4(0.2, 0.4, 0.6, 1);", "format = 'rgba32f'", "output = 'data'");
+    output_of("frameloom run linear.toml data.toml -i in.png -o o.png --dump linear.copy=a.png --dump data.data=b.png");
+    EXPECT_EQ(decode("a.png", "rgb24"), (Bytes{50, 100, 150}));
+    EXPECT_EQ(decode("b.png", "rgb24"), (Bytes{51, 102, 153}));
+}
+
 TEST_F(Reports, FindNanNamesTheFirstFramePassAndTexel) {
     const std::string planted =
         "color = vec4(0, flFrame >= 2 && gl_FragCoord.xy == vec2(3.5, 1.5) ? sqrt(-uv.x) : 0, 0, 1);";

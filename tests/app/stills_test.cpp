@@ -188,6 +188,14 @@ TEST_F(Stills, ANameIsJustAName) {
     EXPECT_EQ(decode("out.png", "rgb24"), (Bytes{1, 2, 3}));
 }
 
+TEST_F(Stills, AnOutputIsWrittenThroughALink) {
+    encode(Bytes{1, 2, 3}, "rgb24", "1x1", "in.png");
+    output_of("mkdir store links; echo old > store/a; ln -s ../store/a links/0.png; ln -s ../store/b links/1.png");
+    output_of("frameloom run stored.toml -i in.png --frames 2 -o links/%d.png");
+    EXPECT_EQ(output_of("find links -type l | wc -l; ls -A store"), "2\na\nb\n");
+    for (const char* name : {"store/a", "store/b"}) EXPECT_EQ(decode(name, "rgb24"), (Bytes{1, 2, 3})) << name;
+}
+
 TEST_F(Stills, TexturesAreReadAsStored) {
     encode(Bytes{10, 100, 200}, "rgb24", "1x1", "grain.png");
     write_chain("show", "color = texture(other, uv);",

@@ -58,6 +58,38 @@ TEST_F(Video, OutputIsEncodedAsItIsTagged) {
     EXPECT_LT(largest_difference(decode("out.mp4", "yuv420p"), expected), 0.75);
 }
 
+TEST_F(Video, AFileWithoutTagsIsEncodedAsItsReadersAssume) {
+    const std::vector<double> rgb{0.8, 0.3, 0.1};
+    Bytes codes;
+    for (const double code : ycbcr_codes(rgb, 0.2126, 0.0722, false, 8)) codes.push_back(std::lround(code));
+    encode(codes, "yuv444p", "1x1", "-c:v ffv1 -colorspace bt709 in.mkv");
+    for (const std::string out : {"out.y4m", "out.nut", "out.avi"}) {
+        output_of("frameloom run stored.toml -i in.mkv -o " + out);
+        EXPECT_LT(largest_difference(decode(out, "yuv444p"), ycbcr_codes(rgb, 0.299, 0.114, false, 8)), 1.5) << out;
+    }
+}
+
+TEST_F(Video, QuickTimeKeepsLosslessRgbAndAlpha) {
+    const Bytes pixels = scrambled<std::uint8_t>(16 * 16 * 4);
+    encode(pixels, "rgba", "16x16", "-c:v qtrle in.mov");
+    output_of(
+        "frameloom run linear.toml -i in.mov -o out.mov; frameloom run linear.toml -i in.mov -o pro.mov --codec "
+        "prores_ks");
+    EXPECT_EQ(decode("out.mov", "rgba"), pixels);
+    EXPECT_LE(
+        largest_difference(decode("pro.mov -vf alphaextract", "gray"), decode("in.mov -vf alphaextract", "gray")), 1);
+}
+
+TEST_F(Video, SubtitlesAreCopiedOrSaidToBeLeftOut) {
+    const std::string subtitles = "1\n00:00:00,040 --> 00:00:00,120\nhello\n\n";
+    write("in.srt", subtitles);
+    make_video(4, "-i in.srt -c:s copy -pix_fmt yuv420p in.mkv");
+    output_of("frameloom run linear.toml -i in.mkv -o out.mkv");
+    EXPECT_EQ(output_of("ffmpeg -i out.mkv -f srt -"), subtitles);
+    EXPECT_EQ(shell("frameloom run linear.toml -i in.mkv -o out.mp4").err,
+              "frameloom: note: left out the subtitles in stream 1: mp4 cannot hold subrip\n");
+}
+
 TEST_F(Video, ACopyOfPlanesKeepsLumaAndChromaAtAnOddSizeWhereverChromaLies) {
     // Close enough to grey that no colour leaves the RGB cube.
     std::vector<std::uint16_t> planes = scrambled<std::uint16_t>(9 * 7 + 2 * 5 * 4);

@@ -61,6 +61,8 @@ AvCodec open_decoder(const AVStream& stream, std::string_view failure) {
     decoder->thread_count = 0;
     // A lone image gains nothing from frame threads, and on one its complaints would be lost.
     if (stream.codecpar->width == 0) decoder->thread_count = 1;
+    // Nor would a wrong checksum in FFV1 be heard of.
+    if (codec->id == AV_CODEC_ID_FFV1) decoder->thread_type = FF_THREAD_SLICE;
     check(avcodec_open2(decoder.get(), codec, nullptr), failure);
     return decoder;
 }

@@ -61,7 +61,7 @@ AvCodec open_image_encoder(AVCodecID codec, const AVFrame& frame, std::string_vi
 
 AvFrame decode_image(const InputFile& file, const AVPacket& packet) {
     const AvCodec decoder = open_decoder(*file.format().streams[0], file.failure());
-    // Told to be strict, the TIFF decoder refuses every tag that it does not know. Otherwise it only logs damage.
+    // Told to be strict, the TIFF decoder refuses every tag that it does not know.
     const bool is_tiff = decoder->codec_id == AV_CODEC_ID_TIFF;
     if (!is_tiff) decoder->err_recognition |= AV_EF_EXPLODE | AV_EF_CRCCHECK;
     AvFrame frame = make_frame();
@@ -73,7 +73,8 @@ AvFrame decode_image(const InputFile& file, const AVPacket& packet) {
         throw Error(ErrorCode::unsupported,
                     concat(file.failure(), ": FFmpeg cannot decode its kind (", complaint, ")"));
     }
-    if (status < 0 || complaint.starts_with("EOI missing") || (is_tiff && !complaint.empty())) {
+    const bool only_logs_damage = is_tiff || decoder->codec_id == AV_CODEC_ID_EXR;
+    if (status < 0 || complaint.starts_with("EOI missing") || (only_logs_damage && !complaint.empty())) {
         file.fail_damaged(complaint);
     }
     return frame;

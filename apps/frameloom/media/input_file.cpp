@@ -10,6 +10,7 @@
 #include "frameloom/core/error.hpp"
 
 #include "core/text.hpp"
+#include "media/container_check.hpp"
 #include "media/file_names.hpp"
 #include "media/interrupt.hpp"
 
@@ -116,6 +117,7 @@ bool InputFile::read(AVPacket& packet) {
         if (const std::string complaint = take_complaint(); !complaint.empty()) fail_damaged(complaint);
     }
     end_of_packets_ = packet.pos + packet.size;
+    ++packets_read_;
     return true;
 }
 
@@ -123,9 +125,12 @@ void InputFile::check_end() {
     if (const std::string complaint = take_complaint(); !complaint.empty()) fail_damaged(complaint);
     // The end of a short file is met while probing.
     if (early_complaint_.starts_with("File ended prematurely")) fail_damaged(early_complaint_);
-    if (format_->iformat->name == y4m_format && end_of_packets_ > 0 && avio_tell(bytes_.get()) > end_of_packets_) {
+    const std::string_view kind = format_->iformat->name;
+    if ((kind == y4m_format && end_of_packets_ > 0 && avio_tell(bytes_.get()) > end_of_packets_) ||
+        (kind == "gif" && packets_read_ < format_->streams[0]->nb_frames)) {
         fail_damaged("its last frame is incomplete");
     }
+    if (is_cut_short(kind, descriptor_of(file_.get()))) fail_damaged("its end is missing");
     check(bytes_->error, failure_);
 }
 

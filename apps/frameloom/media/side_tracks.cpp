@@ -3,6 +3,9 @@
 #include <limits>
 #include <span>
 
+#include "core/text.hpp"
+#include "messages.hpp"
+
 namespace frameloom::app {
 namespace {
 
@@ -37,6 +40,10 @@ void SideTracks::add_track(AVStream& from) {
                (type == AVMEDIA_TYPE_ATTACHMENT && container.name == std::string_view("matroska"))) {
         track.stream = &muxer_.add_stream(*from.codecpar, from.time_base);
     } else {
+        if (type == AVMEDIA_TYPE_SUBTITLE) {
+            print_note(concat("left out the subtitles in stream ", from.index, ": ", container.name, " cannot hold ",
+                              avcodec_get_name(from.codecpar->codec_id)));
+        }
         return;
     }
     track.stream->disposition = from.disposition;

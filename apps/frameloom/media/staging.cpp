@@ -33,13 +33,37 @@ fs::path unused_name(const fs::path& folder, const std::string& stem, const std:
     return name;
 }
 
+// The file that a write to `target` reaches, which need not exist yet.
+fs::path behind_links(const fs::path& target) {
+    constexpr int most_links = 40;
+    std::error_code unknown;
+    fs::path name = target;
+    for (int links = 0; fs::is_symlink(name, unknown); ++links) {
+        if (links == most_links) fail_to_write(target, ELOOP);
+        name = name.parent_path() / fs::read_symlink(name);
+    }
+    return name;
+}
+
+void move_into_place(const fs::path& file, const fs::path& target) {
+    const fs::path place = behind_links(target);
+    std::error_code error;
+    if (fs::exists(place)) fs::permissions(file, fs::status(place).permissions(), error);
+    fs::rename(file, place, error);
+    if (error == std::errc::cross_device_link) {
+        const Staging beside(place);
+        if (fs::copy_file(file, beside.place_for(place), error)) fs::rename(beside.place_for(place), place, error);
+    }
+    if (error) fail_to_write(target, error.value());
+}
+
 }  // namespace
 
 Staging::Staging(const fs::path& target) : destination_(target.parent_path()) {
     std::error_code unknown;
     if (fs::is_directory(target, unknown)) fail_to_write(target, EISDIR);
     if (fs::is_other(target, unknown)) return;
-    std::string name = (destination_ / ".frameloom-XXXXXX").string();
+    std::string name = (behind_links(target).parent_path() / ".frameloom-XXXXXX").string();
     if (mkdtemp(name.data()) == nullptr) fail_to_write(target, errno);
     folder_ = name;
 }
@@ -65,13 +89,7 @@ void Staging::write(const fs::path& target, std::string_view bytes) const {
 
 void Staging::commit() const {
     if (folder_.empty()) return;
-    for (const fs::path& file : files_in(folder_)) {
-        const fs::path target = destination_ / file.filename();
-        std::error_code error;
-        if (fs::exists(target)) fs::permissions(file, fs::status(target).permissions(), error);
-        fs::rename(file, target, error);
-        if (error) fail_to_write(target, error.value());
-    }
+    for (const fs::path& file : files_in(folder_)) move_into_place(file, destination_ / file.filename());
 }
 
 fs::path Staging::keep_as_partial() const {
@@ -80,12 +98,12 @@ fs::path Staging::keep_as_partial() const {
     const fs::path& first = files.front();
     if (files.size() == 1) {
         fs::path name = unused_name(destination_, first.stem().string() + ".partial", first.extension().string());
-        fs::rename(first, name);
+        move_into_place(first, name);
         return name;
     }
     fs::path name = unused_name(destination_, "partial-frames", "");
     fs::create_directory(name);
-    for (const fs::path& file : files) fs::rename(file, name / file.filename());
+    for (const fs::path& file : files) move_into_place(file, name / file.filename());
     return name;
 }
 

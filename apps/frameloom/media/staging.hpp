@@ -21,7 +21,7 @@ public:
     // Writes a whole file there. Throws `io`.
     void write(const std::filesystem::path& target, std::string_view bytes) const;
 
-    // Moves every file into place.
+    // Moves every file into place. A symbolic link stays, and the file that it names is replaced.
     void commit() const;
 
     // Moves the files to an unused name instead, and returns it: a file's for one, a folder's for several, and an

@@ -16,14 +16,21 @@ struct Container {
     std::string_view extension;
     const char* muxer;
     const char* encoder;
+    const char* master_encoder;  // For an input that was kept losslessly.
+    bool has_color_tags;
 };
 
 constexpr std::array containers{
-    Container{".mp4", "mp4", "libx264"},      Container{".m4v", "mp4", "libx264"},
-    Container{".mov", "mov", "libx264"},      Container{".mkv", "matroska", "libx264"},
-    Container{".webm", "webm", "libvpx-vp9"}, Container{".avi", "avi", "libx264"},
-    Container{".nut", "nut", "ffv1"},         Container{".ts", "mpegts", "libx264"},
-    Container{".gif", "gif", "gif"},          Container{".y4m", "yuv4mpegpipe", "wrapped_avframe"},
+    Container{".mp4", "mp4", "libx264", "libx264", true},
+    Container{".m4v", "mp4", "libx264", "libx264", true},
+    Container{".mov", "mov", "libx264", "png", true},
+    Container{".mkv", "matroska", "libx264", "ffv1", true},
+    Container{".webm", "webm", "libvpx-vp9", "libvpx-vp9", true},
+    Container{".avi", "avi", "libx264", "ffv1", false},
+    Container{".nut", "nut", "ffv1", "ffv1", false},
+    Container{".ts", "mpegts", "libx264", "libx264", false},
+    Container{".gif", "gif", "gif", "gif", false},
+    Container{".y4m", "yuv4mpegpipe", "wrapped_avframe", "wrapped_avframe", false},
 };
 
 const Container* find_container(const std::filesystem::path& path) {
@@ -50,9 +57,8 @@ bool is_master(const VideoTraits& video) {
 const AVCodec& choose_codec(const Container& container, const SourceInfo& source, const EncoderOptions& options) {
     std::string name = options.codec;
     if (name.empty()) {
-        const bool takes_ffv1 =
-            container.extension == ".mkv" || container.extension == ".avi" || container.extension == ".mov";
-        name = takes_ffv1 && !options.quality && source.video && is_master(*source.video) ? "ffv1" : container.encoder;
+        const bool stays_master = !options.quality && source.video && is_master(*source.video);
+        name = stays_master ? container.master_encoder : container.encoder;
     }
     const AVCodec* codec = avcodec_find_encoder_by_name(name.c_str());
     if (const AVCodecDescriptor* family = avcodec_descriptor_get_by_name(name.c_str()); !codec && family) {
@@ -72,9 +78,10 @@ const AVCodec& choose_codec(const Container& container, const SourceInfo& source
 
 // The plain planar format with that layout; "yuvj" and packed formats have one too.
 AVPixelFormat planar_like(AVPixelFormat format) {
-    const Extent block = plane_subsampling(format).value_or(Extent{2, 2});
-    const int depth = describe(format).comp[0].depth;
-    const std::string layout = block == Extent{1, 1} ? "444" : block == Extent{2, 1} ? "422" : "420";
+    const AVPixFmtDescriptor& descriptor = describe(format);
+    const int depth = descriptor.comp[0].depth;
+    const bool has_every_row = is_yuv(format) && descriptor.log2_chroma_h == 0;
+    const std::string layout = !has_every_row ? "420" : descriptor.log2_chroma_w == 0 ? "444" : "422";
     const std::string bits = depth > 8 ? std::to_string(is_yuv(format) ? depth : 10) : "";
     return av_get_pix_fmt(("yuv" + layout + "p" + bits).c_str());
 }
@@ -82,6 +89,7 @@ AVPixelFormat planar_like(AVPixelFormat format) {
 AVPixelFormat ideal_pixel_format(const AVCodec& codec, const SourceInfo& source, bool has_alpha) {
     const AVPixelFormat original = source.video ? source.video->pixel_format : AV_PIX_FMT_RGB24;
     if (codec.id == AV_CODEC_ID_GIF) return AV_PIX_FMT_RGB8;
+    if (codec.id == AV_CODEC_ID_PRORES && has_alpha) return AV_PIX_FMT_YUVA444P10;
     if (!is_lossless(codec.id) || codec.id == AV_CODEC_ID_WRAPPED_AVFRAME) return planar_like(original);
     if (plane_subsampling(original)) return planar_like(original);
     if (source.video && is_true_color(original)) return original;
@@ -109,18 +117,29 @@ AVPixelFormat choose_pixel_format(const AVCodec& codec, const SourceInfo& source
     return avcodec_find_best_pix_fmt_of_list(codec.pix_fmts, ideal, has_alpha ? 1 : 0, nullptr);
 }
 
+bool has_color_tags(AVCodecID codec) {
+    constexpr std::array tagged{AV_CODEC_ID_H264, AV_CODEC_ID_HEVC,       AV_CODEC_ID_VP9,
+                                AV_CODEC_ID_AV1,  AV_CODEC_ID_MPEG2VIDEO, AV_CODEC_ID_PRORES};
+    return std::ranges::count(tagged, codec) > 0;
+}
+
+// What a file cannot state must be what its readers assume. BT.2020 stays: it comes with primaries of its own, so
+// whoever takes the file has to state all of it anyway.
+YuvTags without_unstated(YuvTags tags, const Container& container) {
+    if (tags.matrix != AVCOL_SPC_BT2020_NCL) tags.matrix = AVCOL_SPC_UNSPECIFIED;
+    return container.extension == ".y4m" ? tags : YuvTags{.matrix = tags.matrix};
+}
+
 YuvTags choose_tags(const Container& container, const VideoFormat& format, const SourceInfo& source) {
     if (!is_yuv(format.pixel_format)) {
         return {is_true_color(format.pixel_format) ? AVCOL_SPC_RGB : AVCOL_SPC_UNSPECIFIED, AVCOL_RANGE_JPEG};
     }
-    YuvTags tags;
+    YuvTags tags{.matrix = AVCOL_SPC_BT709};
     if (source.video && is_yuv(source.video->pixel_format)) {
         tags = source.video->tags;
         if (tags.chroma_location > AVCHROMA_LOC_TOPLEFT) tags.chroma_location = AVCHROMA_LOC_LEFT;
-    } else if (container.extension != ".y4m") {
-        // y4m has no tag for the matrix, so there it must be the one that readers assume.
-        tags.matrix = AVCOL_SPC_BT709;
     }
+    if (!container.has_color_tags && !has_color_tags(format.codec->id)) tags = without_unstated(tags, container);
     if (format.codec->id == AV_CODEC_ID_MJPEG) tags = {AVCOL_SPC_BT470BG, AVCOL_RANGE_JPEG, AVCHROMA_LOC_CENTER};
     return complete(tags, format.pixel_format, format.extent);
 }

@@ -79,7 +79,8 @@ private:
             if (status < 0) break;
         }
         if (status == AVERROR_EOF) return false;
-        if (status < 0 || frame_->decode_error_flags != 0) {
+        const bool has_wrong_checksum = take_complaint().find("CRC mismatch") != std::string::npos;
+        if (status < 0 || frame_->decode_error_flags != 0 || has_wrong_checksum) {
             file_.fail_damaged(concat("frame ", decoded_, " does not decode"));
         }
         advance_moment();
