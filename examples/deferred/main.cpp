@@ -53,7 +53,7 @@ void render_to_file(const Device& device, const Options& options) {
         graph.reset();
         backend.begin_frame();
         const float seconds = static_cast<float>(statistics.frames()) / headless_frame_rate;
-        (void)blit(graph, renderer.add_frame(graph, options.size, seconds), picture.import_into(graph));
+        blit(graph, renderer.add_frame(graph, options.size, seconds), picture.import_into(graph));
         backend.submit(backend.compile(graph));
         statistics.count_frame(graph.compiled());
     }

@@ -15,6 +15,7 @@ constexpr const char* usage = R"(Usage: example_deferred [OPTIONS]
   --frames N            How many to render (32, or until the window closes)
   --show-normals        Show the debug pass, which is otherwise culled
   --no-taa              Leave out temporal anti-aliasing and its jitter
+  --post-stage STAGE    fragment or compute, where a measurement would pick the faster
   --device NAME         An index, or part of a name
   --validate            Run under Vulkan validation, and fail on any finding
   --timings             Print each pass's GPU time
@@ -28,6 +29,7 @@ constexpr option known_options[]{
     {"size", required_argument, nullptr, 's'},
     {"frames", required_argument, nullptr, 'f'},
     {"show-normals", no_argument, nullptr, 'n'},
+    {"post-stage", required_argument, nullptr, 'p'},
     {"no-taa", no_argument, nullptr, 'a'},
     {"device", required_argument, nullptr, 'd'},
     {"validate", no_argument, nullptr, 'v'},
@@ -57,6 +59,12 @@ frameloom::Extent parse_size(std::string_view text) {
     return {parse_count(text.substr(0, cross)), parse_count(text.substr(cross + 1))};
 }
 
+frameloom::Stage parse_stage(std::string_view text) {
+    if (text == "fragment") return frameloom::Stage::fragment;
+    if (text == "compute") return frameloom::Stage::compute;
+    refuse(text, "a stage");
+}
+
 frameloom::MemoryMode parse_memory(std::string_view text) {
     if (text == "heap") return frameloom::MemoryMode::heap;
     if (text == "slots") return frameloom::MemoryMode::slots;
@@ -76,6 +84,7 @@ Options parse_options(int count, char** arguments) {
             case 'f': options.frames = parse_count(optarg); break;
             case 'n': options.show_normals = true; break;
             case 'a': options.taa = false; break;
+            case 'p': options.post_stage = parse_stage(optarg); break;
             case 'd': options.device.device = optarg; break;
             case 'v': options.device.validate = true; break;
             case 't': options.backend.time_passes = true; break;

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "frameloom/vulkan/backend.hpp"
+#include "frameloom/post/post_stack.hpp"
 
 namespace deferred {
 
@@ -14,6 +14,7 @@ struct Options {
     std::optional<std::uint64_t> frames;
     bool show_normals = false;
     bool taa = true;
+    std::optional<frameloom::Stage> post_stage;
     frameloom::vulkan::DeviceOptions device;
     frameloom::vulkan::BackendOptions backend;
 };

@@ -56,20 +56,6 @@ ImageHandle add_compute_step(const FrameData& frame, std::string_view name, cons
 
 }  // namespace
 
-BufferHandle add_upload(Graph& graph, BufferHandle source, BufferHandle target) {
-    return graph.add_pass(
-        "upload",
-        [&](PassBuilder& pass) {
-            pass.set_queue(queue::transfer);
-            pass.read(source, access::transfer_read);
-            return pass.write(target, access::transfer_write.discarding());
-        },
-        [source](BufferHandle filled, PassContext& context) {
-            const VkBufferCopy whole{.size = context.get(filled).size()};
-            vkCmdCopyBuffer(context.commands(), context.get(source).handle(), context.get(filled).handle(), 1, &whole);
-        });
-}
-
 GBuffer add_gbuffer(const FrameData& frame) {
     return frame.graph.add_pass(
         "g-buffer",

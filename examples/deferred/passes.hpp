@@ -26,7 +26,6 @@ struct GBuffer {
     ImageHandle depth;
 };
 
-[[nodiscard]] BufferHandle add_upload(frameloom::vulkan::Graph& graph, BufferHandle source, BufferHandle target);
 [[nodiscard]] GBuffer add_gbuffer(const FrameData& frame);
 [[nodiscard]] ImageHandle add_occlusion(const FrameData& frame, const GBuffer& gbuffer);
 [[nodiscard]] ImageHandle add_shadow_map(const FrameData& frame);

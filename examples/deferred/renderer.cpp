@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "frameloom/effects/effects.hpp"
+#include "frameloom/vulkan/passes.hpp"
 
 namespace deferred {
 
@@ -12,10 +13,11 @@ using namespace frameloom::vulkan;
 
 namespace {
 
-PostStack make_post_stack(Backend& backend, bool with_taa) {
+PostStack make_post_stack(Backend& backend, const Options& options) {
     std::vector<Recipe> chain{effects::bloom(), effects::tonemap()};
-    if (with_taa) chain.insert(chain.begin(), effects::taa());
-    return {backend, sequence(std::move(chain)), {.settings = {{"bloom.threshold", 1.2}, {"bloom.intensity", 0.6}}}};
+    if (options.taa) chain.insert(chain.begin(), effects::taa());
+    const Values settings{{"bloom.threshold", 1.2}, {"bloom.intensity", 0.6}};
+    return {backend, sequence(std::move(chain)), {.stage = options.post_stage, .settings = settings}};
 }
 
 // The first call makes the buffer and fills it on the transfer queue. Later ones only import it.
@@ -28,7 +30,7 @@ BufferHandle import_mesh_data(Backend& backend, Graph& graph, Buffer& buffer, Vk
     const Buffer staging =
         backend.create_buffer("staging", size, {.usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT, .host = HostAccess::upload});
     std::memcpy(staging.bytes().data(), data.data(), size.size);
-    return add_upload(graph, staging.import_into(graph), buffer.import_into(graph));
+    return copy(graph, staging.import_into(graph), buffer.import_into(graph), {.queue = queue::transfer});
 }
 
 glm::vec2 jitter_in_clip_space(std::uint64_t frame, Extent size) {
@@ -42,7 +44,7 @@ Renderer::Renderer(Backend& backend, const Options& options)
     : backend_(backend),
       options_(options),
       pipelines_(backend),
-      post_(make_post_stack(backend, options.taa)),
+      post_(make_post_stack(backend, options)),
       uniforms_(backend.options().frames_in_flight) {
     for (Buffer& buffer : uniforms_) {
         buffer = backend.create_buffer("scene", {sizeof(SceneUniforms)},

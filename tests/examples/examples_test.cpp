@@ -22,26 +22,36 @@ struct Rendered {
     std::vector<stbi_uc> bytes;
 };
 
-// Against `truth`, which is larger and is averaged down.
-double squared_error(const Rendered& picture, const Rendered& truth) {
-    const int factor = truth.width / picture.width;
+// The mean square of `measure` over the shaft of the rightmost column, in a picture of 256x144. It stands against the
+// sky, away from what no motion vector can follow: moving shadows, highlights and glow.
+template <class Measure>
+double mean_square_on_column(const Measure& measure) {
     double sum = 0;
-    for (int texel = 0; texel < picture.width * picture.height; ++texel) {
-        const int x = texel % picture.width;
-        const int y = texel / picture.width;
-        double mean = 0;
-        for (int part = 0; part < factor * factor; ++part) {
-            mean += truth.at(x * factor + part % factor, y * factor + part / factor)[1];
-        }
-        sum += std::pow(picture.at(x, y)[1] - mean / (factor * factor), 2);
+    for (int y = 30; y < 50; ++y) {
+        for (int x = 198; x < 222; ++x) sum += std::pow(measure(x, y), 2);
     }
-    return sum / (picture.width * picture.height);
+    return sum / (20 * 24);
+}
+
+// `truth` is three times as large.
+double error_against(const Rendered& truth, const Rendered& picture) {
+    return mean_square_on_column([&](int x, int y) {
+        double sum = 0;
+        for (int part = 0; part < 9; ++part) sum += truth.at(3 * x + part % 3, 3 * y + part / 3)[1];
+        return picture.at(x, y)[1] - sum / 9;
+    });
+}
+
+// The column's sides are nearly upright, so a step from one row to the next is aliasing.
+double jaggedness(const Rendered& picture) {
+    return mean_square_on_column([&](int x, int y) { return picture.at(x, y + 1)[1] - picture.at(x, y)[1]; });
 }
 
 class ExampleTest : public DesktopTest {
 protected:
     Rendered render(const std::string& options) {
-        EXPECT_EQ(run("example_deferred --headless out.png " + options), 0) << options << "\n" << printed;
+        // Draws and dispatches round differently, so the choice is not left to a measurement.
+        EXPECT_EQ(run("example_deferred --post-stage fragment --headless out.png " + options), 0) << options << "\n" << printed;
         Rendered picture;
         const std::unique_ptr<stbi_uc, void (*)(void*)> texels(
             stbi_load((folder / "out.png").c_str(), &picture.width, &picture.height, nullptr, 3), stbi_image_free);
@@ -74,7 +84,7 @@ TEST_F(ExampleTest, NoSwitchChangesThePictureOrBringsAFinding) {
     EXPECT_GE(mebibytes("heap"), mebibytes("peak live"));
     EXPECT_GT(usual.at(0, 10)[0], usual.at(96, 10)[0] + 30) << "the sun sets on the left";
 
-    // Not validated: the layer misjudges an event that is awaited in reused memory, as docs/vulkan.md describes.
+    // Not validated: the layer misjudges an event that is awaited after an earlier frame, as docs/vulkan.md describes.
     EXPECT_TRUE(render("--size 97x55 --frames 3 --one-queue --split-barriers").bytes == usual.bytes);
     EXPECT_TRUE(render(common + "--memory unshared").bytes == usual.bytes);
     EXPECT_GE(mebibytes("heap"), mebibytes("unshared"));
@@ -90,11 +100,13 @@ TEST_F(ExampleTest, ShowingTheDebugPassCullsThePostChainsLastPassInstead) {
     EXPECT_NEAR(floor[2], 188, 1);
 }
 
-TEST_F(ExampleTest, TaaBringsTheMovingSceneCloserToASupersampledOne) {
-    const Rendered truth = render("--size 384x216 --frames 10 --no-taa");
-    const double aliased = squared_error(render("--size 128x72 --frames 10 --no-taa"), truth);
-    const double smoothed = squared_error(render("--size 128x72 --frames 10"), truth);
-    EXPECT_LT(smoothed, 0.8 * aliased);
+TEST_F(ExampleTest, TaaSmoothsAnEdgeAndKeepsItInPlaceWhileTheCameraMoves) {
+    const Rendered truth = render("--size 768x432 --frames 12 --no-taa");
+    const Rendered aliased = render("--size 256x144 --frames 12 --no-taa");
+    const Rendered smoothed = render("--size 256x144 --frames 12");
+    EXPECT_LT(jaggedness(smoothed), jaggedness(aliased) / 2);
+    // With motion vectors that are missing or doubled, the error is several times that of the aliased picture.
+    EXPECT_LT(error_against(truth, smoothed), error_against(truth, aliased));
 }
 
 TEST_F(ExampleTest, BadUsageAndAMissingDisplayAreExplained) {
@@ -108,7 +120,7 @@ TEST_F(ExampleTest, BadUsageAndAMissingDisplayAreExplained) {
 TEST_F(ExampleTest, TheWindowFollowsItsSize) {
     const Rgb sky{188, 188, 188};
     const Rgb floor{188, 255, 188};
-    ASSERT_TRUE(open("example_deferred --size 96x54 --show-normals --no-taa --validate"));
+    ASSERT_TRUE(open("example_deferred --size 96x54 --show-normals --no-taa --post-stage compute --validate"));
     EXPECT_TRUE(shows(0, 53, floor));
     resize(300, 200);
     EXPECT_TRUE(shows(299, 199, floor));

@@ -20,7 +20,7 @@ void fit_image(vulkan::Backend& backend, vulkan::Image& image, std::string_view 
 void KeptPicture::keep(vulkan::Backend& backend, vulkan::Graph& graph, ImageHandle source) {
     const vulkan::ImageDescriptor& original = graph.descriptor(source);
     fit_image(backend, image, "kept picture", {original.extent, original.format});
-    (void)vulkan::blit(graph, source, image.import_into(graph));
+    vulkan::blit(graph, source, image.import_into(graph));
 }
 
 void fill_buffer(vulkan::Backend& backend, vulkan::Buffer& buffer, VkBufferUsageFlags usage,
