@@ -94,6 +94,15 @@ TEST_P(MpvPixels, ATextureHasItsDocumentedNames) {
            });
 }
 
+TEST_P(MpvPixels, AGatherAtATexelsCentreStartsWithThatTexel) {
+    const std::string gathers =
+        "vec4(HOOKED_gather(HOOKED_pos, 2).w, textureGather(HOOKED_raw, HOOKED_pos).y, "
+        "textureGatherOffset(HOOKED_raw, HOOKED_pos, ivec2(-2, 1), 1).w, 1)";
+    expect(run(hook("HOOK MAIN", gathers)), [&](int x, int y) {
+        return Texel{input.at(x, y)[2], input.at(x + 1, y + 1)[0], input.at(x - 2, y + 1)[1], 1};
+    });
+}
+
 TEST_P(MpvPixels, AMacroMaySpellATexturesName) {
     expect(run(block("HOOK MAIN;BIND MAIN",
                      "#define LEFT(t) t##_texOff(vec2(-1, 0))\nvec4 hook() { return LEFT(MAIN); }")),

@@ -40,6 +40,25 @@ layout(binding = {}, {}) writeonly uniform image2D out_image;
 #define gl_FragCoord vec4(vec2(gl_GlobalInvocationID) + 0.5, 0.0, 1.0)
 )";
 
+// Shaders gather at texel centres, where four footprints meet, and count on hardware to round the coordinate to 1/256
+// of a texel. Where a device does not, float error picks the footprint; a quarter of that step settles it on all.
+constexpr std::string_view steady_gather = R"(vec4 flGather(sampler2D image, vec2 at, ivec2 offset, int channel) {
+    at += (vec2(offset) + 1.0 / 1024.0) / vec2(textureSize(image, 0));
+    if (channel == 0) return textureGather(image, at, 0);
+    if (channel == 1) return textureGather(image, at, 1);
+    return channel == 2 ? textureGather(image, at, 2) : textureGather(image, at, 3);
+}
+vec4 flGather(sampler2D image, vec2 at, ivec2 offset) { return flGather(image, at, offset, 0); }
+vec4 flGather(sampler2D image, vec2 at, int channel) { return flGather(image, at, ivec2(0), channel); }
+vec4 flGather(sampler2D image, vec2 at) { return flGather(image, at, 0); }
+#define textureGather flGather
+#define textureGatherOffset flGather
+)";
+
+bool gathers(std::string_view code) {
+    return code.find("_gather") != std::string_view::npos || code.find("textureGather") != std::string_view::npos;
+}
+
 Format target_format(std::uint32_t components) {
     return components == 1 ? Format::r16f : components == 2 ? Format::rg16f : Format::rgba16f;
 }
@@ -99,7 +118,7 @@ void PassWriter::write(PassSpec& spec) const {
     const ShaderCode code{
         .glsl =
             concat(subgroup_extensions(code_), stage_interface(), resources(), volume_functions(volume_samplers_),
-                   declarations_, "#line ", place_.line, "\n", code_, "\n\n#line ", last_line, "\n", main_function()),
+                   gathers(code_) ? steady_gather : "", declarations_, "#line ", place_.line, "\n", code_, "\n\n#line ", last_line, "\n", main_function()),
         .file = place_.file,
     };
     spec.program = compute_ ? Program(ComputeProgram{code, compute_->block}) : FragmentProgram{code};
