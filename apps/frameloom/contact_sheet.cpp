@@ -13,14 +13,14 @@ namespace frameloom::app {
 namespace {
 
 constexpr std::uint32_t thumbnail_side = 288;
-constexpr std::uint32_t margin = 12;
+constexpr std::uint32_t gutter = 12;
 constexpr std::uint32_t line_height = 12;  // of the font, at its own size
 constexpr std::uint32_t label_height = 5 * line_height;
 constexpr std::size_t most_entries = 1024;
 constexpr Texel background{0.11F, 0.11F, 0.13F, 1};
 constexpr Texel not_finite_mark{1, 0, 1, 1};
 
-struct Canvas {
+struct Texels {
     Extent extent;
     std::vector<Texel> texels;
 
@@ -40,7 +40,7 @@ Extent thumbnail_extent(Extent extent) {
 }
 
 // The mean of the texels under one of the thumbnail's. A small pass shows its texels as blocks.
-Texel thumbnail_texel(const Canvas& picture, Extent thumbnail, std::size_t x, std::size_t y, ColorMode color) {
+Texel thumbnail_texel(const Texels& picture, Extent thumbnail, std::size_t x, std::size_t y, ColorMode color) {
     const auto [width, height] = picture.extent;
     const std::size_t left = x * width / thumbnail.width;
     const std::size_t top = y * height / thumbnail.height;
@@ -75,7 +75,7 @@ std::string value_range(const std::vector<Texel>& texels, std::uint32_t channels
 }
 
 // Text that is too wide is drawn smaller, and then loses its beginning: long names differ at their ends.
-void draw_text(Canvas& canvas, std::uint32_t left, std::uint32_t top, std::string text, int zoom, float grey) {
+void draw_text(Texels& canvas, std::uint32_t left, std::uint32_t top, std::string text, int zoom, float grey) {
     text.erase(0, text.size() - std::min<std::size_t>(text.size(), thumbnail_side));
     std::ranges::replace_if(
         text, [](char letter) { return letter < ' ' || letter > '~'; }, '?');
@@ -103,7 +103,7 @@ void draw_text(Canvas& canvas, std::uint32_t left, std::uint32_t top, std::strin
 void ContactSheet::add(const std::string& name, PixelView pixels, ColorMode color) {
     if (entries_.size() == most_entries) return;
     const std::uint32_t channels = format_info(pixels.format).channels;
-    Canvas picture{pixels.extent, decode_texels(pixels)};
+    Texels picture{pixels.extent, decode_texels(pixels)};
     if (channels == 1) {
         for (Texel& texel : picture.texels) texel[1] = texel[2] = texel[0];
     }
@@ -122,14 +122,14 @@ Pixels ContactSheet::draw() const {
     const auto columns = static_cast<std::uint32_t>(std::ceil(std::sqrt(std::max(count, 1U))));
     std::uint32_t tallest = 0;
     for (const Entry& entry : entries_) tallest = std::max(tallest, entry.extent.height);
-    const Extent cell{thumbnail_side + margin, tallest + label_height + margin};
-    Canvas sheet{{columns * cell.width + margin, (count + columns - 1) / columns * cell.height + margin}, {}};
+    const Extent cell{thumbnail_side + gutter, tallest + label_height + gutter};
+    Texels sheet{{columns * cell.width + gutter, (count + columns - 1) / columns * cell.height + gutter}, {}};
     sheet.texels.assign(std::size_t{sheet.extent.width} * sheet.extent.height, background);
 
     for (std::uint32_t index = 0; index < count; ++index) {
         const auto& [label, extent, texels] = entries_[index];
-        const std::uint32_t left = margin + index % columns * cell.width;
-        const std::uint32_t top = margin + index / columns * cell.height;
+        const std::uint32_t left = gutter + index % columns * cell.width;
+        const std::uint32_t top = gutter + index / columns * cell.height;
         for (std::size_t y = 0; y < extent.height; ++y) {
             std::copy_n(&texels[y * extent.width], extent.width, &sheet.at(left, top + y));
         }

@@ -41,7 +41,7 @@ void Pipeline::run(FedFrame first) {
 }
 
 std::uint64_t Pipeline::target_bytes() const {
-    return backend_.memory().allocated + stack_.persistent_bytes();
+    return backend_.memory().allocated_bytes + stack_.persistent_bytes();
 }
 
 void Pipeline::run_frames(FedFrame first) {

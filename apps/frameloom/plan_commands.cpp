@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "frameloom/inspect/plan.hpp"
 #include "frameloom/inspect/report.hpp"
 #include "frameloom/post/check.hpp"
 

@@ -37,6 +37,7 @@ Handle<vulkan::Image> ResidentChain::begin() {
     backend_.begin_frame();
     graph_.reset();
     inputs_.input = input_.import_into(graph_);
+    inputs_.read_only_result = true;
     return stack_.add_to(graph_, inputs_);
 }
 

@@ -33,7 +33,9 @@ public:
     Pixels download();
 
     [[nodiscard]] const PostStack& stack() const { return stack_; }
-    [[nodiscard]] std::uint64_t target_bytes() const { return backend_.memory().placed + stack_.persistent_bytes(); }
+    [[nodiscard]] std::uint64_t target_bytes() const {
+        return backend_.memory().placed_bytes + stack_.persistent_bytes();
+    }
 
 private:
     Handle<vulkan::Image> begin();

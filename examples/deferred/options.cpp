@@ -9,7 +9,7 @@
 namespace deferred {
 namespace {
 
-constexpr const char* usage = R"(Usage: example_deferred [OPTIONS]
+constexpr const char* help_text = R"(Usage: example_deferred [OPTIONS]
   --headless OUT.png    Open no window, and write the last frame
   --size WxH            Of the picture or the window (1280x720)
   --frames N            How many to render (32, or until the window closes)
@@ -42,7 +42,7 @@ constexpr option known_options[]{
 };
 
 [[noreturn]] void refuse(std::string_view text, const char* expected) {
-    std::fprintf(stderr, "example_deferred: '%s' is not %s\n%s", std::string(text).c_str(), expected, usage);
+    std::fprintf(stderr, "example_deferred: '%s' is not %s\n%s", std::string(text).c_str(), expected, help_text);
     std::exit(2);
 }
 
@@ -91,8 +91,8 @@ Options parse_options(int count, char** arguments) {
             case 'q': options.backend.async_queues = false; break;
             case 'b': options.backend.split_barriers = true; break;
             case 'm': options.backend.memory = parse_memory(optarg); break;
-            case 'h': std::fputs(usage, stdout); std::exit(0);
-            default: std::fputs(usage, stderr); std::exit(2);
+            case 'h': std::fputs(help_text, stdout); std::exit(0);
+            default: std::fputs(help_text, stderr); std::exit(2);
         }
         // clang-format on
     }

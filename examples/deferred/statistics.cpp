@@ -32,8 +32,8 @@ void Statistics::print(frameloom::vulkan::Backend& backend) const {
     const frameloom::vulkan::MemoryReport& memory = backend.memory();
     std::printf("device: %s\n", backend.properties().deviceName);
     std::printf("culled: %s\n", culled_.c_str());
-    std::printf("transient memory: %.2f MiB unshared, %.2f MiB heap, %.2f MiB peak live\n", mebibytes(memory.unshared),
-                mebibytes(memory.placed), mebibytes(memory.peak_live));
+    std::printf("transient memory: %.2f MiB unshared, %.2f MiB heap, %.2f MiB peak live\n",
+                mebibytes(memory.unshared_bytes), mebibytes(memory.placed_bytes), mebibytes(memory.peak_live_bytes));
     if (frames_ > warmup_frames) {
         std::printf("frame time: %.3f ms\n", warm_time.count() / static_cast<double>(frames_ - warmup_frames));
     }

@@ -75,7 +75,7 @@ void place_targets(Plan& plan) {
 
     // Packing is a heuristic, so the slots laid end to end can beat it.
     const HeapLayout packed = place_blocks(target_blocks(plan));
-    bytes.peak_live = packed.peak_live;
+    bytes.peak_live = packed.peak_live_bytes;
     bytes.heap = std::min(packed.size, bytes.planned);
     if (packed.size >= bytes.planned) return;
     for (std::size_t index = 0; index < plan.passes.size(); ++index) plan.passes[index].offset = packed.offsets[index];

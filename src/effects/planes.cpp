@@ -44,8 +44,18 @@ bool reads_input(const Chain& chain) {
     return chain.passes.empty() || chain.passes.front().source.empty() || std::ranges::any_of(chain.passes, reads);
 }
 
+PassSpec planes_to_rgb(const ChainInputs& inputs, ColorMode color) {
+    std::string macros = chroma_mapping(inputs);
+    macros += macro("TO_RGB", to_glsl(planes_to_rgb_matrix(*inputs.planes)));
+    if (color == ColorMode::linear) macros += macro("DECODE");
+    PassSpec pass = glue_pass("from_planes", "from_planes", macros, inputs.input.format);
+    pass.source = "@luma";
+    pass.inputs = {{.sampler = "chromaTex", .from = "@chroma"}};
+    return pass;
+}
+
 void feed_from_planes(Chain& chain, const ChainInputs& inputs, ColorMode color) {
-    PassSpec rgb = planes_to_rgb(inputs, {.color = color, .format = inputs.input.format});
+    PassSpec rgb = planes_to_rgb(inputs, color);
     while (std::ranges::count(chain.passes, rgb.name, &PassSpec::name) > 0) rgb.name += '_';
     const Renames renames{{"@input", rgb.name}};
     for (PassSpec& pass : chain.passes) rename_references(pass, renames);
@@ -81,16 +91,6 @@ std::string chroma_filter_macros(const PlaneOptions& options) {
 }
 
 }  // namespace
-
-PassSpec planes_to_rgb(const ChainInputs& inputs, const PlaneSources& sources) {
-    std::string macros = chroma_mapping(inputs);
-    macros += macro("TO_RGB", to_glsl(planes_to_rgb_matrix(*inputs.planes)));
-    if (sources.color == ColorMode::linear) macros += macro("DECODE");
-    PassSpec pass = glue_pass("from_planes", "from_planes", macros, sources.format);
-    pass.source = sources.luma;
-    pass.inputs = {{.sampler = "chromaTex", .from = sources.chroma}};
-    return pass;
-}
 
 Recipe from_planes(Recipe recipe) {
     recipe.make = [make = recipe.make, color = recipe.input_color](const ChainInputs& inputs, const Values& values) {

@@ -49,7 +49,7 @@ HeapLayout place_blocks(std::span<const MemoryBlock> blocks, const PlacementOpti
     detail::Packer packer;
     HeapLayout layout{.offsets = std::vector<std::uint64_t>(blocks.size()),
                       .size = packer.pack(problem, options.attempts),
-                      .peak_live = packer.peak_live(problem)};
+                      .peak_live_bytes = packer.peak_live(problem)};
     for (std::size_t at = 0; at < by_start.size(); ++at) layout.offsets[by_start[at]] = problem.blocks[at].offset;
     return layout;
 }

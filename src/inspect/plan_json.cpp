@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "frameloom/inspect/plan.hpp"
+#include "frameloom/inspect/report.hpp"
 
 namespace frameloom {
 namespace {

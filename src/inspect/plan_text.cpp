@@ -1,4 +1,4 @@
-#include "frameloom/inspect/plan.hpp"
+#include "frameloom/inspect/report.hpp"
 
 #include "core/text.hpp"
 #include "inspect/wording.hpp"
@@ -65,11 +65,12 @@ std::string memory_section(const PlanBytes& bytes) {
 
 }  // namespace
 
-std::string to_text(const Plan& plan) {
-    return concat(count_of(plan.passes.size(), "pass", "passes"), " on ",
-                  count_of(plan.slots.size(), "target", "targets"), ", input ", to_string(plan.input), "\n\n",
-                  passes_section(plan), "\n", slots_section(plan), "\n", skipped_section(plan),
-                  memory_section(plan.bytes));
+std::string to_text(const Plan& plan, const ReportOptions& options) {
+    const std::string summary =
+        concat(count_of(plan.passes.size(), "pass", "passes"), " on ", count_of(plan.slots.size(), "target", "targets"),
+               ", input ", to_string(plan.input));
+    return concat(without_controls(joined({options.title, summary}, ": ")), "\n\n", passes_section(plan), "\n",
+                  slots_section(plan), "\n", skipped_section(plan), memory_section(plan.bytes));
 }
 
 }  // namespace frameloom

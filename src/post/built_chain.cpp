@@ -4,6 +4,7 @@
 
 #include "frameloom/vulkan/passes.hpp"
 
+#include "chain/settings.hpp"
 #include "core/text.hpp"
 #include "post/device_limits.hpp"
 #include "post/fusion.hpp"
@@ -54,7 +55,7 @@ BuiltChain::BuiltChain(vulkan::Backend& backend, Plan plan, Feed feed, const Bui
       feed_(std::move(feed)),
       images_(plan_, feed_),
       tapped_(find_tapped(plan_, feed_.taps)),
-      pairs_(plan_.passes.size()) {
+      recorded_(backend.options().frames_in_flight + 1) {
     check_targets(backend, plan_);
     shaders_ = compile_shaders(plan_, earlier.shaders, cache);
     check_shaders(backend, plan_, shaders_);
@@ -109,10 +110,11 @@ Handle<vulkan::Image> BuiltChain::declare(vulkan::Graph& graph, const PostInputs
     import_images(graph, inputs, pairs);
     for (std::size_t step = 0; step < steps_.size(); ++step) {
         declare_step(graph, step);
-        for (const Step::Target& target : steps_[step].targets) finish_target(graph, target.pass, inputs);
+        for (const Step::Target& target : steps_[step].targets) finish_target(graph, target.pass, inputs, pairs);
     }
     group_slots(graph);
-    return handle(images_.target(plan_.passes.size() - 1));
+    const Handle<vulkan::Image> result = handle(images_.target(plan_.passes.size() - 1));
+    return plan_.output().spec.persistent && !inputs.read_only_result ? transient_copy(graph, result) : result;
 }
 
 void BuiltChain::import_images(vulkan::Graph& graph, const PostInputs& inputs, const PersistentPairs& pairs) {
@@ -125,9 +127,9 @@ void BuiltChain::import_images(vulkan::Graph& graph, const PostInputs& inputs, c
     for (const Slot& slot : plan_.slots) {
         if (!slot.persistent) continue;
         const std::size_t pass = slot.passes.front();
-        pairs_[pass] = pairs.at(plan_.passes[pass].spec.name).get();
-        handle(images_.previous_frame(pass)) = pairs_[pass]->previous(graph);
-        handle(images_.target(pass)) = pairs_[pass]->target(graph);
+        PersistentPair& pair = *pairs.at(plan_.passes[pass].spec.name);
+        handle(images_.previous_frame(pass)) = pair.previous(graph);
+        handle(images_.target(pass)) = pair.target(graph);
     }
 }
 
@@ -136,10 +138,14 @@ void BuiltChain::declare_step(vulkan::Graph& graph, std::size_t step) {
         steps_[step].name, [&](vulkan::PassBuilder& pass) { declare_accesses(pass, steps_[step]); },
         [this, step](vulkan::PassContext& context) {
             recorder_->record(step, frame_, context);
-            for (const Step::Target& target : steps_[step].targets) {
-                if (pairs_[target.pass] != nullptr) pairs_[target.pass]->mark_recorded();
-            }
+            note_recorded(context.pass().id);
         });
+}
+
+void BuiltChain::note_recorded(PassId pass) {
+    const std::uint64_t frame = backend_.frame().number;
+    RecordedPasses& recorded = recorded_[frame % recorded_.size()];
+    recorded = {.frame = frame, .first = recorded.frame == frame ? recorded.first : pass, .last = pass};
 }
 
 void BuiltChain::declare_accesses(vulkan::PassBuilder& pass, const Step& step) {
@@ -155,11 +161,13 @@ void BuiltChain::declare_accesses(vulkan::PassBuilder& pass, const Step& step) {
     }
 }
 
-void BuiltChain::finish_target(vulkan::Graph& graph, std::size_t pass, const PostInputs& inputs) {
+void BuiltChain::finish_target(vulkan::Graph& graph, std::size_t pass, const PostInputs& inputs,
+                               const PersistentPairs& pairs) {
     Handle<vulkan::Image>& target = handle(images_.target(pass));
-    if (plan_.passes[pass].shape.mips > 1) target = vulkan::generate_mips(graph, target);
-    if (pairs_[pass] != nullptr) pairs_[pass]->declare_written(target);
-    if (tapped_[pass] && inputs.on_tap) inputs.on_tap(plan_.passes[pass], target);
+    const PlannedPass& planned = plan_.passes[pass];
+    if (planned.shape.mips > 1) target = vulkan::generate_mips(graph, target);
+    if (planned.spec.persistent) pairs.at(planned.spec.name)->declare_written(target);
+    if (tapped_[pass] && inputs.on_tap) inputs.on_tap(planned, target);
 }
 
 void BuiltChain::group_slots(vulkan::Graph& graph) {
@@ -171,7 +179,12 @@ void BuiltChain::group_slots(vulkan::Graph& graph) {
 
 std::vector<PassStatus> BuiltChain::status() const {
     std::map<std::string_view, double> times;
-    for (const vulkan::PassTime& time : backend_.timings().passes) times[time.name] += time.gpu_ms;
+    const vulkan::FrameTimings& timings = backend_.timings();
+    const RecordedPasses& own = recorded_[timings.frame % recorded_.size()];
+    for (const vulkan::PassTime& time : timings.passes) {
+        if (own.frame == timings.frame && own.first <= time.pass && time.pass <= own.last)
+            times[time.name] = time.gpu_ms;
+    }
 
     std::vector<PassStatus> passes(plan_.passes.size());
     for (const Step& step : steps_) {

@@ -37,7 +37,7 @@ public:
     // Takes new live values. If it throws, the old ones stay.
     void update_settings(const Recipe& recipe, const Values& settings);
 
-    // `pairs` has one for each persistent pass. It and this must live until the graph is executed.
+    // `pairs` has one for each persistent pass. This must live until the graph is executed.
     Handle<vulkan::Image> declare(vulkan::Graph& graph, const PostInputs& inputs, const FrameValues& values,
                                   const PersistentPairs& pairs);
 
@@ -48,11 +48,19 @@ public:
     [[nodiscard]] Inheritance inheritance() const { return {shaders_.library, pipelines_.library, textures_}; }
 
 private:
+    // Where its passes lie in a frame's graph, in which others may have the same names.
+    struct RecordedPasses {
+        std::uint64_t frame = 0;
+        PassId first = PassId::none;
+        PassId last = PassId::none;
+    };
+
     void fill_values();
     void import_images(vulkan::Graph& graph, const PostInputs& inputs, const PersistentPairs& pairs);
     void declare_step(vulkan::Graph& graph, std::size_t step);
     void declare_accesses(vulkan::PassBuilder& pass, const Step& step);
-    void finish_target(vulkan::Graph& graph, std::size_t pass, const PostInputs& inputs);
+    void finish_target(vulkan::Graph& graph, std::size_t pass, const PostInputs& inputs, const PersistentPairs& pairs);
+    void note_recorded(PassId pass);
     void group_slots(vulkan::Graph& graph);
     Handle<vulkan::Image>& handle(ImageId image) { return frame_.images[index_of(image)]; }
 
@@ -70,7 +78,7 @@ private:
     std::vector<std::string> warnings_;
 
     FrameState frame_;
-    std::vector<PersistentPair*> pairs_;  // By pass; null unless it is persistent.
+    std::vector<RecordedPasses> recorded_;  // A ring that reaches back to the latest finished frame.
 };
 
 }  // namespace frameloom::post

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "frameloom/core/error.hpp"
-
 #include "core/text.hpp"
 
 namespace frameloom::post {
@@ -11,16 +9,12 @@ namespace {
 
 using Names = std::set<std::string, std::less<>>;
 
-Error no_such_pass(std::string_view name, std::string_view hint) {
-    return {ErrorCode::invalid_argument, concat("the chain has no pass '", name, "'", hint)};
-}
-
 void require_passes(const std::vector<PassSpec>& passes, const Names& required) {
     std::vector<std::string_view> names;
     names.reserve(passes.size());
     for (const PassSpec& pass : passes) names.emplace_back(pass.name);
     for (const std::string& name : required) {
-        if (std::ranges::find(names, name) == names.end()) throw no_such_pass(name, did_you_mean(name, names));
+        if (std::ranges::find(names, name) == names.end()) throw UnknownPass(name, did_you_mean(name, names));
     }
 }
 
@@ -56,7 +50,20 @@ bool reroute(std::string& name, const Bypasses& bypasses) {
     return true;
 }
 
-void reroute(PassSpec& pass, const Bypasses& bypasses) {
+// In place of a disabled pass's previous frame comes this frame's picture, which must be there by then.
+void require_bypass_ready(const PassSpec& reader, const std::string& name, const Bypasses& bypasses,
+                          const Names& unready) {
+    const auto bypass = bypasses.find(name);
+    if (bypass == bypasses.end() || !unready.contains(bypass->second)) return;
+    throw Error(ErrorCode::invalid_chain,
+                concat("cannot disable '", name, "': '", reader.name, "' reads its previous frame, and runs too early ",
+                       "to read '", bypass->second, "' instead; disable '", reader.name, "' first"));
+}
+
+void reroute(PassSpec& pass, const Bypasses& bypasses, const Names& unready) {
+    require_bypass_ready(pass, pass.source, bypasses, unready);
+    for (const PassInput& input : pass.inputs) require_bypass_ready(pass, input.from, bypasses, unready);
+
     if (reroute(pass.source, bypasses)) pass.source_previous_frame = false;
     for (PassInput& input : pass.inputs) {
         if (reroute(input.from, bypasses)) input.previous_frame = false;
@@ -70,13 +77,16 @@ std::vector<PassSpec> without_disabled(std::vector<PassSpec> passes, const Names
     const Bypasses bypasses = find_bypasses(passes, disabled);
     if (bypasses.empty()) return passes;
 
+    Names unready;
+    for (const PassSpec& pass : passes) unready.insert(pass.name);
     std::vector<PassSpec> enabled;
     std::string before(chain_input);
     for (PassSpec& pass : passes) {
         if (pass.source.empty()) pass.source = before;
         before = pass.name;
         if (bypasses.contains(pass.name)) continue;
-        reroute(pass, bypasses);
+        reroute(pass, bypasses, unready);
+        unready.erase(pass.name);
         enabled.push_back(std::move(pass));
     }
     // The output is the last pass, so a disabled last pass whose source lies further back leaves a copy of it.
@@ -89,6 +99,9 @@ std::vector<PassSpec> without_disabled(std::vector<PassSpec> passes, const Names
 
 }  // namespace
 
+UnknownPass::UnknownPass(std::string_view pass, std::string_view hint)
+    : Error(ErrorCode::invalid_argument, concat("the chain has no pass '", pass, "'", hint)), name(pass) {}
+
 std::pair<Edits::Site&, Edits::Site::iterator> Edits::locate(std::string_view name) {
     for (auto& [original, site] : sites_) {
         for (auto entry = site.begin(); entry != site.end(); ++entry) {
@@ -96,7 +109,7 @@ std::pair<Edits::Site&, Edits::Site::iterator> Edits::locate(std::string_view na
         }
     }
     const auto [added, is_new] = sites_.emplace(name, Site(1));
-    if (!is_new) throw no_such_pass(name, "; it was removed or replaced");
+    if (!is_new) throw UnknownPass(name, "; it was removed or replaced");
     unconfirmed_.emplace(name);
     return {added->second, added->second.begin()};
 }
@@ -129,6 +142,12 @@ void Edits::set_enabled(std::string_view name, bool enabled) {
     } else {
         disabled_.emplace(name);
     }
+}
+
+void Edits::forget(const std::string& name) {
+    sites_.erase(name);
+    disabled_.erase(name);
+    unconfirmed_.erase(name);
 }
 
 std::vector<PassSpec> Edits::expand(std::vector<PassSpec> passes) const {

@@ -9,8 +9,15 @@
 #include <vector>
 
 #include "frameloom/chain/recipe.hpp"
+#include "frameloom/core/error.hpp"
 
 namespace frameloom::post {
+
+// An edit names a pass that the chain lacks.
+struct UnknownPass : Error {
+    UnknownPass(std::string_view pass, std::string_view hint);
+    std::string name;
+};
 
 // A host's changes to the passes of a recipe. They are kept as their net effect, so that they do not pile up, and
 // apart from the recipe, so that they hold when it makes its passes again.
@@ -22,9 +29,12 @@ public:
     void remove(std::string_view name);
     void set_enabled(std::string_view name, bool enabled);
 
+    // Drops every edit made at one of the recipe's passes.
+    void forget(const std::string& name);
+
     [[nodiscard]] bool is_disabled(std::string_view name) const { return disabled_.contains(name); }
 
-    // The recipe with the edits made. Its `make` throws `invalid_argument` if an edit since `confirm` names no pass.
+    // The recipe with the edits made. Its `make` throws `UnknownPass` if an edit since `confirm` names no pass.
     [[nodiscard]] Recipe applied_to(Recipe recipe) const;
 
     // From here on an edit whose pass is gone, as a rung is from a shorter pyramid, waits for it to come back.

@@ -19,20 +19,22 @@ PersistentPair::PersistentPair(vulkan::Backend& backend, const std::string& name
     }
 }
 
-void PersistentPair::begin_frame(bool repeats_last) {
-    if (!recorded_ || repeats_last) return;
-    previous_ = 1 - previous_;
-    recorded_ = false;
+void PersistentPair::settle() {
+    if (target_image().written_in() >= target_.frame) latest_ = target_;
+}
+
+void PersistentPair::begin_frame(std::uint64_t index, std::uint64_t frame) {
+    settle();
+    target_ = {.which = index == latest_.index ? latest_.which : 1 - latest_.which, .index = index, .frame = frame};
 }
 
 Handle<vulkan::Image> PersistentPair::latest(vulkan::Graph& graph) {
-    const std::size_t written = 1 - previous_;
-    return with_content(graph, recorded_ || graph.is_valid(handles_[written]) ? written : previous_);
+    settle();
+    return with_content(graph, graph.is_valid(handles_[target_.which]) ? target_.which : latest_.which);
 }
 
 Handle<vulkan::Image> PersistentPair::target(vulkan::Graph& graph) {
-    const std::size_t written = 1 - previous_;
-    return graph.is_valid(handles_[written]) ? handles_[written] : images_[written].import_into(graph);
+    return graph.is_valid(handles_[target_.which]) ? handles_[target_.which] : target_image().import_into(graph);
 }
 
 Handle<vulkan::Image> PersistentPair::with_content(vulkan::Graph& graph, std::size_t which) {
@@ -58,6 +60,28 @@ Handle<vulkan::Image> Texture::import_into(vulkan::Graph& graph) {
     if (!has_content(image_)) return vulkan::copy(graph, staging_.import_into(graph), handle);
     staging_ = {};
     return handle;
+}
+
+Handle<vulkan::Image> transient_copy(vulkan::Graph& graph, Handle<vulkan::Image> image) {
+    const auto declare = [&](vulkan::PassBuilder& pass) {
+        pass.read(image, vulkan::access::transfer_read);
+        return pass.write(pass.create<vulkan::Image>("result", graph.descriptor(image)),
+                          vulkan::access::transfer_write);
+    };
+    return graph.add_pass("copy result", declare, [image](Handle<vulkan::Image> copy, vulkan::PassContext& context) {
+        const vulkan::ImageDescriptor& descriptor = context.descriptor(image);
+        for (std::uint32_t mip = 0; mip < descriptor.mips; ++mip) {
+            const Extent extent = mip_extent(descriptor.extent, mip);
+            const VkImageCopy region{
+                .srcSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, mip, 0, 1},
+                .dstSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, mip, 0, 1},
+                .extent = {extent.width, extent.height, 1},
+            };
+            context.functions().vkCmdCopyImage(context.commands(), context.get(image).handle(),
+                                               VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, context.get(copy).handle(),
+                                               VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &region);
+        }
+    });
 }
 
 void check_byte_count(PixelView pixels, std::string_view name) {

@@ -4,6 +4,7 @@
 
 #include "core/text.hpp"
 #include "post/built_chain.hpp"
+#include "post/clock.hpp"
 #include "post/half_rounding.hpp"
 #include "post/wishes.hpp"
 
@@ -49,6 +50,18 @@ struct PostStack::State {
         chain = std::move(built);
     }
 
+    void fit_to(post::Feed feed) {
+        post::Wishes fitted = wishes;
+        try {
+            Plan plan = fitted.plan(feed.chain_inputs());
+            rebuild(std::move(fitted), std::move(plan), std::move(feed), inheritance());
+        } catch (const post::UnknownPass& unknown) {
+            // An edit from before the first frame, which the host has no way to take back.
+            wishes.edits().forget(unknown.name);
+            throw;
+        }
+    }
+
     void change(post::Wishes changed, const post::Inheritance& earlier) {
         if (!chain) {
             wishes = std::move(changed);
@@ -90,22 +103,25 @@ struct PostStack::State {
             kept[name] = fits ? old->second : std::make_shared<post::PersistentPair>(backend, name, pass->shape);
             all_hold_last_frame = all_hold_last_frame && fits && !wishes.edits().is_disabled(name);
         }
-        if (!all_hold_last_frame) history.invalidate();
+        if (!all_hold_last_frame) clock.invalidate();
         return kept;
     }
 
     post::FrameValues begin_frame(const FrameInfo& frame) {
-        const std::uint64_t index = frame.index.value_or(last_index ? *last_index + 1 : 0);
-        history.capture(index, chain->plan().input.extent, frame.camera);
-        for (const auto& [name, pair] : pairs) pair->begin_frame(index == last_index);
-        last_index = index;
+        const std::uint64_t index = clock.begin(frame, chain->plan().input.extent);
+        last_backend_frame = backend.frame().number;
+        for (const auto& [name, pair] : pairs) {
+            if (wishes.edits().is_disabled(name)) continue;
+            pair->begin_frame(index, *last_backend_frame);
+            clock.expect_write(pair->target_image(), *last_backend_frame);
+        }
         return {
             .index = index,
             .time = frame.time.value_or(static_cast<double>(index) / default_frame_rate),
             .pointer = frame.pointer,
             .far_depth = frame.reversed_depth ? 0.0F : 1.0F,
-            .reprojection = history.reprojection(),
-            .history_params = history.params(),
+            .reprojection = clock.history().reprojection(),
+            .history_params = clock.history().params(),
         };
     }
 
@@ -115,8 +131,7 @@ struct PostStack::State {
     post::Wishes wishes;
     std::shared_ptr<post::BuiltChain> chain;
     post::PersistentPairs pairs;
-    FrameHistory history;
-    std::optional<std::uint64_t> last_index;
+    post::Clock clock;
     std::optional<std::uint64_t> last_backend_frame;
 };
 
@@ -128,20 +143,12 @@ PostStack& PostStack::operator=(PostStack&&) noexcept = default;
 
 Handle<vulkan::Image> PostStack::add_to(vulkan::Graph& graph, const PostInputs& inputs) {
     State& state = *state_;
-    const std::uint64_t backend_frame = state.backend.frame().number;
-    if (backend_frame == state.last_backend_frame) {
+    if (state.backend.frame().number == state.last_backend_frame) {
         throw Error(ErrorCode::wrong_state,
                     "a post stack was added twice in one frame; begin a frame first, or use a stack for each view");
     }
-    if (!state.chain || !state.chain->feed().matches(graph, inputs)) {
-        post::Feed feed(graph, inputs);
-        post::Wishes wishes = state.wishes;
-        Plan plan = wishes.plan(feed.chain_inputs());
-        state.rebuild(std::move(wishes), std::move(plan), std::move(feed), state.inheritance());
-    }
-    const post::FrameValues values = state.begin_frame(inputs.frame);
-    state.last_backend_frame = backend_frame;
-    return state.chain->declare(graph, inputs, values, state.pairs);
+    if (!state.chain || !state.chain->feed().matches(graph, inputs)) state.fit_to(post::Feed(graph, inputs));
+    return state.chain->declare(graph, inputs, state.begin_frame(inputs.frame), state.pairs);
 }
 
 void PostStack::set(std::string_view name, Value value) {
@@ -199,7 +206,7 @@ void PostStack::reset_state() {
 }
 
 void PostStack::invalidate_history() {
-    state_->history.invalidate();
+    state_->clock.invalidate();
 }
 
 const Recipe& PostStack::recipe() const {

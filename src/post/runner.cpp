@@ -50,21 +50,6 @@ private:
     vulkan::Buffer staging_;
 };
 
-BufferHandle copy_on_readback_queue(vulkan::Graph& graph, BufferHandle source, BufferHandle target) {
-    return graph.add_pass(
-        "readback",
-        [&](vulkan::PassBuilder& pass) {
-            pass.set_queue(vulkan::queue::readback);
-            pass.read(source, vulkan::access::transfer_read);
-            return pass.write(target, vulkan::access::transfer_write.discarding());
-        },
-        [source](BufferHandle written, vulkan::PassContext& context) {
-            const VkBufferCopy all{.size = context.get(source).size()};
-            context.functions().vkCmdCopyBuffer(context.commands(), context.get(source).handle(),
-                                                context.get(written).handle(), 1, &all);
-        });
-}
-
 // The way of one picture back. With a queue to spare it takes a quick copy on the device first, so that the slow one
 // over the bus does not keep the next frame out of the target's memory.
 class Readback {
@@ -74,7 +59,8 @@ public:
         if (!host_ || host_.size() != shape_.bytes()) recreate(backend);
         BufferHandle result = host_.import_into(graph);
         if (relay_) {
-            result = copy_on_readback_queue(graph, vulkan::copy(graph, image, relay_.import_into(graph)), result);
+            result = vulkan::copy(graph, vulkan::copy(graph, image, relay_.import_into(graph)), result,
+                                  {.queue = vulkan::queue::readback});
         } else {
             result = vulkan::copy(graph, image, result);
         }
@@ -124,7 +110,7 @@ ImageHandle zeros_if_read(vulkan::Graph& graph, PixelView pixels) {
 
 struct Runner::State {
     PostInputs upload(Lane& lane, const HostInputs& host) {
-        PostInputs inputs{.frame = host.frame, .taps = host.taps};
+        PostInputs inputs{.frame = host.frame, .taps = host.taps, .read_only_result = true};
         if (host.input.bytes.empty() && host.frame.planes) {
             inputs.input = zeros_if_read(graph, host.input);
         } else {

@@ -99,7 +99,7 @@ VkPipelineStageFlags2 stages_allowed_on(QueueId logical_queue) {
 }
 
 void render_manually(PassBuilder& pass) {
-    pass.set_backend_flags(renders_manually);
+    pass.add_backend_flags(renders_manually);
 }
 
 VkPipelineStageFlags2 default_shader_stages(const PassInfo& pass) {

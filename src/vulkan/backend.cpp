@@ -50,7 +50,7 @@ struct Backend::State {
     const FramePlan& plan(const SubmitOptions& options) { return planner.plan(frames.open_slot().end_values, options); }
 
     void end_frame(const FramePlan& planned) {
-        planner.commit();
+        planner.commit(frames.latest().number);
         frames.end(planned.end_values);
     }
 
@@ -89,8 +89,6 @@ struct Backend::State {
 Backend::Backend(const DeviceHandles& device, const BackendOptions& options)
     : state_(std::make_unique<State>(device, options)) {}
 Backend::~Backend() = default;
-Backend::Backend(Backend&&) noexcept = default;
-Backend& Backend::operator=(Backend&&) noexcept = default;
 
 Frame Backend::begin_frame() {
     state_->require_usable();

@@ -54,8 +54,11 @@ Scope BoundGraph::scope(const Use& use, const Access& access) const {
 
 void BoundGraph::measure_memory(const TransientPool& pool) {
     memory_ = {
-        .allocated = pool.allocated_bytes(), .unshared = graph_->unshared_bytes, .peak_live = graph_->peak_live_bytes};
-    for (const HeapInfo& heap : graph_->heaps) memory_.placed += heap.size;
+        .allocated_bytes = pool.allocated_bytes(),
+        .unshared_bytes = graph_->unshared_bytes,
+        .peak_live_bytes = graph_->peak_live_bytes,
+    };
+    for (const HeapInfo& heap : graph_->heaps) memory_.placed_bytes += heap.size;
 }
 
 }  // namespace frameloom::vulkan

@@ -80,13 +80,17 @@ void Planner::load_states() {
     for (std::size_t i = 0; i < graph.heaps.size(); ++i) histories_[i] = pool_.heap(graph.heaps[i]).history;
 }
 
-void Planner::commit() {
+void Planner::commit(std::uint64_t frame) {
     const CompiledGraph& graph = bound_.graph();
     for (const ResourceInfo& info : graph.resources) {
         if (!bound_.binding(info.id).import || !info.is_used()) continue;
         const auto states = states_of(info.id);
         for (TrackedState& state : states) state.showing_barrier = no_index;
-        std::copy(states.begin(), states.end(), bound_.resource(info.id).states.begin());
+        Resource& resource = bound_.resource(info.id);
+        std::copy(states.begin(), states.end(), resource.states.begin());
+        for (const Use& use : info.uses) {
+            if (use.is_write() && graph.pass(use.pass).kind == PassKind::ordinary) resource.written_in = frame;
+        }
     }
     for (std::size_t i = 0; i < graph.heaps.size(); ++i) pool_.heap(graph.heaps[i]).history = histories_[i];
 }

@@ -13,7 +13,7 @@ public:
 
     const FramePlan& plan(const PerQueue<std::uint64_t>& start, const SubmitOptions& options);
     // The planned frame will run: imports and heaps remember how it leaves them.
-    void commit();
+    void commit(std::uint64_t frame);
 
 private:
     struct Tracked {

@@ -37,6 +37,10 @@ Resource& ResourceReference::resource() const {
     return *resource_;
 }
 
+std::uint64_t ResourceReference::written_in() const {
+    return resource().written_in;
+}
+
 VkDeviceSize ResourceReference::allocated_bytes() const {
     const DeviceMemory* memory = resource().own_memory();
     return memory ? memory->size() : 0;

@@ -44,6 +44,8 @@ public:
     std::vector<TrackedState> states;
     // Which of the backend's compilations last met it as an import.
     std::uint64_t imported_in = 0;
+    // The latest ended frame that wrote it.
+    std::uint64_t written_in = 0;
 
     // The doors into the public references.
     static Resource& of(const ResourceReference& reference) { return reference.resource(); }

@@ -76,8 +76,8 @@ TEST_F(Video, QuickTimeKeepsLosslessRgbAndAlpha) {
         "frameloom run linear.toml -i in.mov -o out.mov; frameloom run linear.toml -i in.mov -o pro.mov --codec "
         "prores_ks");
     EXPECT_EQ(decode("out.mov", "rgba"), pixels);
-    EXPECT_LE(
-        largest_difference(decode("pro.mov -vf alphaextract", "gray"), decode("in.mov -vf alphaextract", "gray")), 1);
+    EXPECT_LE(largest_difference(decode("pro.mov -vf alphaextract", "gray"), decode("in.mov -vf alphaextract", "gray")),
+              1);
 }
 
 TEST_F(Video, SubtitlesAreCopiedOrSaidToBeLeftOut) {

@@ -1,3 +1,5 @@
+#include "chain/settings.hpp"
+
 #include "chain/plans.hpp"
 #include "core/text.hpp"
 
@@ -102,6 +104,13 @@ TEST(Settings, TheSameChainTwiceIsNumbered) {
     const Recipe twice = sequence({look(), look()});
     EXPECT_EQ(across(plan_with({{"look-2.gain", 3.0}}, twice), "gain"), "1 2 3 3");
     EXPECT_TRUE(setting_is_refused({{"look.gain", 3.0}}, {"'look-1.gain'", "'look-2.gain'"}, twice));
+}
+
+TEST(Settings, AValueInBracesKeepsItsType) {
+    EXPECT_EQ(Value{3}.type, ValueType::integer);
+    EXPECT_EQ(Value{true}.type, ValueType::boolean);
+    EXPECT_EQ(Value{3.0}.type, ValueType::real);
+    EXPECT_EQ((Value{1, 2}), Value(ValueType::real, {1, 2}));
 }
 
 TEST(Settings, AParameterDoesNotHideAnotherChainsPushValue) {

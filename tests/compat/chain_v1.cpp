@@ -10,7 +10,6 @@
 #include <frameloom/effects/convert.hpp>
 #include <frameloom/effects/effects.hpp>
 #include <frameloom/graph/graph.hpp>
-#include <frameloom/inspect/plan.hpp>
 #include <frameloom/inspect/report.hpp>
 #include <frameloom/loaders/load.hpp>
 #include <frameloom/loaders/mpv.hpp>
@@ -79,8 +78,7 @@ void plan_own_recipe() {
         .files = {"own.frag"},
     };
     REQUIRE(qualified_name(*find_parameter(recipe, "look")) == "own.look");
-    Plan plan = plan_chain(recipe, full_hd, {{"divisor", 4}});
-    update_values(plan, recipe, {{"divisor", 4}, {"look", parse_setting(recipe, "look", "fancy")}});
+    const Plan plan = plan_chain(recipe, full_hd, {{"divisor", 4}, {"look", parse_setting(recipe, "look", "fancy")}});
 
     const PlannedPass& state = *plan.find("state");
     REQUIRE(state.shape.extent == Extent{480, 270} && to_string(state.values.at("look")) == "1" &&
@@ -97,7 +95,8 @@ void plan_own_recipe() {
     REQUIRE(plan.textures.size() == 1 && plan.skipped.size() == 1 && plan.passes.size() <= max_chain_passes);
     REQUIRE(max_image_side >= 32'768 && max_chain_numbers >= 1'000'000);
 
-    for (const std::string& report : {to_text(plan), to_json(plan), to_dot(plan), to_html(plan, {.title = "Own"})}) {
+    for (const std::string& report :
+         {to_text(plan, {.title = "Own"}), to_json(plan), to_dot(plan), to_html(plan, {.title = "Own"})}) {
         REQUIRE(report.find("state") != std::string::npos);
     }
 }

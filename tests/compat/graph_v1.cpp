@@ -61,7 +61,7 @@ void declare(Graph& graph, int& result) {
     const Handle<Cell> made = graph.add_pass(
         "make",
         [](Graph::Builder& pass) {
-            pass.set_backend_flags(4);
+            pass.add_backend_flags(4);
             return pass.write(pass.create<Cell>("cell", 100), 1);
         },
         [](Handle<Cell> cell, Context& context) {
@@ -183,7 +183,7 @@ void recycle_and_place() {
 
     const std::array blocks{MemoryBlock{.size = 8, .alignment = 4, .first = 0, .last = 1}, MemoryBlock{8, 4, 2, 2}};
     const HeapLayout layout = place_blocks(blocks, {.attempts = 1});
-    REQUIRE(layout.size == 8 && layout.peak_live == 8 && layout.offsets[1] == 0);
+    REQUIRE(layout.size == 8 && layout.peak_live_bytes == 8 && layout.offsets[1] == 0);
 }
 
 void use_core() {

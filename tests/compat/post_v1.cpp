@@ -92,6 +92,7 @@ void run_inside_a_graph(vulkan::Backend& backend) {
                                               .planes = std::nullopt},
                                     .taps = {"counter"},
                                     .on_tap = [&](const PlannedPass&, Handle<vulkan::Image> image) { tapped = image; },
+                                    .read_only_result = true,
                                 });
         REQUIRE(tapped == output);
         graph.finalize(vulkan::copy(graph, stack.state(graph, "counter"), result.import_into(graph)),

@@ -150,12 +150,14 @@ void let_the_backend_submit(const DeviceHandles& handles) {
 
     REQUIRE(backend.is_finished(backend.frame().number) && frame.slot < 3 && last_texel(result) == orange);
     const MemoryReport& memory = backend.memory();
-    REQUIRE(memory.allocated >= memory.placed && memory.placed >= memory.peak_live &&
-            memory.unshared >= memory.peak_live);
+    REQUIRE(memory.allocated_bytes >= memory.placed_bytes && memory.placed_bytes >= memory.peak_live_bytes &&
+            memory.unshared_bytes >= memory.peak_live_bytes);
     REQUIRE(kept && kept.usage() == usage && kept.allocated_bytes() > 0 && result.is_shared() && result.size() == 256);
     REQUIRE(kept.state(0, 0).layout == VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL &&
             result.state().layout == VK_IMAGE_LAYOUT_UNDEFINED);
-    for (const PassTime& time : backend.timings().passes) REQUIRE(!time.name.empty() && time.gpu_ms >= 0);
+    for (const PassTime& time : backend.timings().passes)
+        REQUIRE(!time.name.empty() && time.gpu_ms >= 0 && time.pass != PassId::none);
+    REQUIRE(kept.written_in() == frame.number);
 
     backend.begin_frame();
     graph.reset();

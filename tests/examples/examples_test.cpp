@@ -51,7 +51,8 @@ class ExampleTest : public DesktopTest {
 protected:
     Rendered render(const std::string& options) {
         // Draws and dispatches round differently, so the choice is not left to a measurement.
-        EXPECT_EQ(run("example_deferred --post-stage fragment --headless out.png " + options), 0) << options << "\n" << printed;
+        EXPECT_EQ(run("example_deferred --post-stage fragment --headless out.png " + options), 0) << options << "\n"
+                                                                                                  << printed;
         Rendered picture;
         const std::unique_ptr<stbi_uc, void (*)(void*)> texels(
             stbi_load((folder / "out.png").c_str(), &picture.width, &picture.height, nullptr, 3), stbi_image_free);

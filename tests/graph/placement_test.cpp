@@ -33,7 +33,7 @@ HeapLayout place_and_check(const Blocks& blocks, const PlacementOptions& options
         EXPECT_LE(end, layout.size);
         peak = std::max(peak, total);
     }
-    EXPECT_EQ(layout.peak_live, peak);
+    EXPECT_EQ(layout.peak_live_bytes, peak);
     return layout;
 }
 
@@ -71,7 +71,7 @@ TEST(PlaceBlocks, FurtherAttemptsNeverMakeTheHeapLargerAndOftenSmaller) {
 
 TEST(PlaceBlocks, ACrowdStaysNearThePeak) {
     const HeapLayout layout = place_and_check(random_blocks(1, 5000, 40, 16));
-    EXPECT_LE(layout.size * 10, layout.peak_live * 11);
+    EXPECT_LE(layout.size * 10, layout.peak_live_bytes * 11);
 }
 
 TEST(PlaceBlocks, ABloomPyramidNeedsNoMoreThanItsPeak) {
@@ -84,7 +84,7 @@ TEST(PlaceBlocks, ABloomPyramidNeedsNoMoreThanItsPeak) {
         if (level < levels) blocks.push_back({.size = bytes(level), .first = up, .last = up + 1});
     }
     const HeapLayout layout = place_and_check(blocks);
-    EXPECT_EQ(layout.size, layout.peak_live);
+    EXPECT_EQ(layout.size, layout.peak_live_bytes);
 }
 
 TEST(PlaceBlocks, BadBlocksAreRefused) {

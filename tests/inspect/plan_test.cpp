@@ -1,7 +1,7 @@
-#include "frameloom/inspect/plan.hpp"
-
 #include <gtest/gtest.h>
 #include <nlohmann/json.hpp>
+
+#include "frameloom/inspect/report.hpp"
 
 namespace frameloom {
 namespace {

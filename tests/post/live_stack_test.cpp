@@ -114,6 +114,45 @@ TEST_F(LiveStack, AFailedChangeLeavesTheWorkingChainAndItsState) {
     EXPECT_EQ(next_value(rig), 21);
 }
 
+TEST_F(LiveStack, AMistypedEditBeforeTheFirstFrameIsReportedOnce) {
+    Rig rig(fixed_recipe({digit(1), digit(2)}));
+    rig.stack.remove("p9");
+    EXPECT_TRUE(is_refused([&] { rig.run(blank); }, ErrorCode::invalid_argument, {"'p9'"}));
+    EXPECT_EQ(next_value(rig), 12);
+}
+
+TEST_F(LiveStack, APassWhosePreviousFrameIsReadEarlyCannotBeDisabledAlone) {
+    PassSpec early = digit(1);
+    early.source = "p3";
+    early.source_previous_frame = true;
+    PassSpec kept = digit(3);
+    kept.size = Size::of_input();
+    early.format = kept.format = Format::rgba32f;
+    kept.persistent = true;
+    Rig rig(fixed_recipe({early, digit(2), kept}));
+    EXPECT_EQ(next_value(rig), 123);
+    EXPECT_TRUE(is_refused([&] { rig.stack.set_enabled("p3", false); }, ErrorCode::invalid_chain,
+                           {"cannot disable 'p3'", "'p1'"}));
+    EXPECT_EQ(next_value(rig), 123123);
+}
+
+TEST_F(LiveStack, AStackTakesNoTimeFromAnotherWithTheSameNames) {
+    const Recipe recipe = fixed_recipe({counter()});
+    Rig rig(recipe, {.stage = Stage::fragment}, {.time_passes = true});
+    PostStack other(rig.backend, recipe, {.stage = Stage::fragment});
+    HostFrame frame(rig.backend);
+    frame.add(rig.stack);
+    frame.add(other);
+    frame.submit();
+    rig.backend.wait_idle();
+
+    std::vector<double> times;
+    for (const vulkan::PassTime& time : rig.backend.timings().passes) {
+        if (time.name == "counter") times.push_back(time.gpu_ms);
+    }
+    EXPECT_EQ(times, (std::vector{rig.stack.status()[0].gpu_ms, other.status()[0].gpu_ms}));
+}
+
 TEST_F(LiveStack, ANewRecipeKeepsStateAndTheSettingsThatStillApply) {
     int makes = 0;
     Rig rig(counted_recipe(makes), {.stage = Stage::compute, .settings = {{"digits", 0}, {"step", 2}}});

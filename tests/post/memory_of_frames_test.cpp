@@ -1,4 +1,4 @@
-#include "frameloom/vulkan/passes.hpp"
+#include <stdexcept>
 
 #include "post/stack_fixture.hpp"
 #include "support/refusal.hpp"
@@ -46,15 +46,13 @@ TEST_F(Persistent, APassThatNobodyReadsAdvancesAndTheHostCanReadItsState) {
     const vulkan::Buffer buffer =
         rig.backend.create_buffer("state", {9 * sizeof(Texel)},
                                   {.usage = VK_BUFFER_USAGE_TRANSFER_DST_BIT, .host = vulkan::HostAccess::readback});
-    const vulkan::Image input = rig.backend.create_image(
-        "input", {blank.extent, blank.format}, {.usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT});
     const auto read_state = [&](bool after_a_step) {
-        vulkan::Graph graph;
-        rig.backend.begin_frame();
-        if (after_a_step) rig.stack.add_to(graph, {.input = vulkan::clear(graph, input.import_into(graph))});
-        const Handle<vulkan::Image> state = rig.stack.state(graph, "counter");
-        graph.finalize(vulkan::copy(graph, state, buffer.import_into(graph)), vulkan::access::host_read);
-        rig.backend.submit(rig.backend.compile(graph));
+        HostFrame frame(rig.backend);
+        if (after_a_step) frame.add(rig.stack);
+        const Handle<vulkan::Image> state = rig.stack.state(frame.graph, "counter");
+        frame.graph.finalize(vulkan::copy(frame.graph, state, buffer.import_into(frame.graph)),
+                             vulkan::access::host_read);
+        frame.submit();
         rig.backend.wait_idle();
         return decode_texels({{3, 3}, Format::rgba32f, buffer.bytes()})[4][0];
     };
@@ -74,6 +72,44 @@ TEST_F(Persistent, RepeatingAFrameRedoesItFromTheSameState) {
     EXPECT_EQ(frame(8), 2);
     EXPECT_EQ(frame(8), 2);
     EXPECT_EQ(frame(9), 3);
+}
+
+TEST_F(Persistent, AFrameThatIsNeverSubmittedAdvancesNeitherStateNorIndex) {
+    PassSpec stamp = glsl_pass("stamp", "color = 10 * texture(sourceTex, uv) + flFrame;",
+                               "layout(push_constant) uniform P { int flFrame; };");
+    Rig rig(fixed_recipe({counter(), stamp}));
+    EXPECT_EQ(next_value(rig), 10);
+
+    HostFrame(rig.backend).add(rig.stack);
+    EXPECT_EQ(next_value(rig), 21) << "after a graph that was only declared";
+
+    HostFrame frame(rig.backend);
+    const Handle<vulkan::Image> result = frame.add(rig.stack);
+    const auto read_result = [&](vulkan::PassBuilder& pass) {
+        pass.read(result, vulkan::access::transfer_read);
+        pass.set_side_effect();
+    };
+    frame.graph.add_pass("fails", read_result, [](vulkan::PassContext&) { throw std::runtime_error("planted"); });
+    EXPECT_THROW(frame.submit(), std::runtime_error);
+    EXPECT_EQ(next_value(rig), 32) << "after a later pass threw";
+}
+
+TEST_F(Persistent, DrawingOnTheResultLeavesTheStateAlone) {
+    Rig rig(fixed_recipe({counter()}));
+    HostFrame frame(rig.backend);
+    frame.graph.finalize(vulkan::clear(frame.graph, frame.add(rig.stack), {9, 9, 9, 9}), vulkan::access::transfer_read);
+    frame.submit();
+    EXPECT_EQ(next_value(rig), 2);
+}
+
+TEST_F(Persistent, AResetBetweenDeclaringAndSubmittingTakesEffectAfterThatFrame) {
+    Rig rig(fixed_recipe({counter()}));
+    EXPECT_EQ(next_value(rig), 1);
+    HostFrame frame(rig.backend);
+    frame.add(rig.stack);
+    rig.stack.reset_state();
+    frame.submit();
+    EXPECT_EQ(next_value(rig), 1);
 }
 
 TEST_F(Persistent, AResizeKeepsOnlyTheTargetsWhoseShapeIsUnchanged) {
@@ -122,6 +158,14 @@ TEST_F(History, ItIsAvailableFromTheSecondFrameWithTheCameraStep) {
     EXPECT_EQ(probe_history(rig, 4), (Texel{5, 1, -3, 1}));
     EXPECT_EQ(probe_history(rig, 9, {.index = 1}), (Texel{5, 1, -3, 1})) << "the same frame again";
     EXPECT_EQ(probe_history(rig, 4, {.reversed_depth = true}), (Texel{5, 1, 0, 0}));
+}
+
+TEST_F(History, AFrameThatIsNeverSubmittedLeavesNoCamera) {
+    Rig rig(history_probe());
+    rig.stack.insert_before("probe", counter());
+    probe_history(rig, 1);
+    HostFrame(rig.backend).add(rig.stack);
+    EXPECT_EQ(probe_history(rig, 4), (Texel{5, 1, -3, 1}));
 }
 
 TEST_F(History, EachBreakCostsExactlyOneFrameOfIt) {

@@ -89,7 +89,7 @@ TEST_P(PixelsInBothStages, MemoryModesAllocateDifferentlyAndGiveTheSamePixels) {
     for (const MemoryMode memory : {MemoryMode::heap, MemoryMode::slots, MemoryMode::unshared}) {
         Rig rig(five_passes(), {.stage = GetParam(), .fuse = false}, {.memory = memory});
         results.push_back(rig.run(input));
-        bytes.push_back(rig.backend.memory().allocated);
+        bytes.push_back(rig.backend.memory().allocated_bytes);
     }
     EXPECT_TRUE(results[0] == results[2]);
     EXPECT_TRUE(results[1] == results[2]);

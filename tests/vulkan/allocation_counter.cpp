@@ -7,7 +7,7 @@ namespace {
 
 thread_local std::size_t allocation_count = 0;
 
-void* counted_allocation(std::size_t size) noexcept {
+[[gnu::noinline]] void* counted_allocation(std::size_t size) noexcept {
     ++allocation_count;
     return std::malloc(size == 0 ? 1 : size);
 }
@@ -26,12 +26,12 @@ void* operator new(std::size_t size) {
 void* operator new(std::size_t size, const std::nothrow_t&) noexcept {
     return counted_allocation(size);
 }
-void operator delete(void* memory) noexcept {
+[[gnu::noinline]] void operator delete(void* memory) noexcept {
     std::free(memory);
 }
-void operator delete(void* memory, std::size_t) noexcept {
+[[gnu::noinline]] void operator delete(void* memory, std::size_t) noexcept {
     std::free(memory);
 }
-void operator delete(void* memory, const std::nothrow_t&) noexcept {
+[[gnu::noinline]] void operator delete(void* memory, const std::nothrow_t&) noexcept {
     std::free(memory);
 }

@@ -34,11 +34,11 @@ TEST(MemoryModes, AllocateWhatTheyReport) {
         submit_chain(rig, out, 32);
 
         const MemoryReport& report = rig.backend.memory();
-        EXPECT_EQ(report.allocated, images * image);
-        EXPECT_EQ(report.placed, images * image);
-        EXPECT_EQ(report.unshared, 4 * image);
-        EXPECT_EQ(report.peak_live, 2 * image);
-        EXPECT_EQ(bytes_held(rig.device), report.allocated + out.allocated_bytes());
+        EXPECT_EQ(report.allocated_bytes, images * image);
+        EXPECT_EQ(report.placed_bytes, images * image);
+        EXPECT_EQ(report.unshared_bytes, 4 * image);
+        EXPECT_EQ(report.peak_live_bytes, 2 * image);
+        EXPECT_EQ(bytes_held(rig.device), report.allocated_bytes + out.allocated_bytes());
         EXPECT_TRUE(rig.is_faultless());
     }
 }
@@ -85,8 +85,8 @@ TEST_F(Memory, WhatALargerFrameLeftBehindIsGivenBack) {
     for (std::uint32_t side = 16; side < 128; ++side) submit_chain(*this, out, side);
     for (int frame = 0; frame < 70; ++frame) submit_chain(*this, out, 16);
 
-    EXPECT_EQ(backend.memory().allocated, 2U * 4 * 16 * 16);
-    EXPECT_EQ(bytes_held(device), backend.memory().allocated + out.allocated_bytes());
+    EXPECT_EQ(backend.memory().allocated_bytes, 2U * 4 * 16 * 16);
+    EXPECT_EQ(bytes_held(device), backend.memory().allocated_bytes + out.allocated_bytes());
     const auto is_image = [&](fake::Id id) { return device.log.objects.contains(id); };
     EXPECT_EQ(std::count_if(device.live_objects.begin(), device.live_objects.end(), is_image), 5);
     EXPECT_TRUE(device.misuses.empty());

@@ -52,7 +52,7 @@ TEST_P(RandomGraphsOnTheGpu, GiveTheValuesOfTheCpuModel) {
         for (std::size_t frame = 0; frame < workload.frames.size(); ++frame) {
             results.push_back(player.declare(harness.graph, frame));
             harness.submit();
-            memory_was_shared |= harness.backend.memory().placed < harness.backend.memory().unshared;
+            memory_was_shared |= harness.backend.memory().placed_bytes < harness.backend.memory().unshared_bytes;
         }
         harness.backend.wait_idle();
 

@@ -22,7 +22,8 @@ Recipe with_output_scaling(const Recipe& recipe) {
 }
 
 Recipe planes_to_stored_rgb() {
-    return {.make = [](const ChainInputs& inputs, const Values&) { return Chain{{effects::planes_to_rgb(inputs)}}; }};
+    const auto nothing = [](const ChainInputs&, const Values&) { return Chain{}; };
+    return effects::from_planes({.make = nothing, .input_color = ColorMode::stored});
 }
 
 }  // namespace
@@ -171,7 +172,8 @@ PostInputs LiveChain::upload(const FedFrame& frame) {
         return uploads_[name].add_to(backend_, graph_, name, pixels, is_new);
     };
     const HostInputs host = frame.host_inputs();
-    PostInputs inputs{.input = add(std::string(chain_input), host.input), .frame = host.frame};
+    PostInputs inputs{
+        .input = add(std::string(chain_input), host.input), .frame = host.frame, .read_only_result = true};
     for (const auto& [name, pixels] : host.externals) {
         (name == "@motion"  ? inputs.motion
          : name == "@depth" ? inputs.depth

@@ -24,6 +24,7 @@ struct PlannedInput : PassInput {
     std::optional<std::size_t> pass;  ///< The index of `from`, unless that is an "@" name.
 };
 
+/// A pass with its target, its inputs and its lifetime worked out.
 struct PlannedPass {
     PassSpec spec;
     Shape shape;
@@ -76,9 +77,5 @@ struct Plan {
 /// Throws `invalid_chain` or `limit_exceeded` naming the pass, and `invalid_argument` for an empty input or a
 /// setting that is unknown, ambiguous, of the wrong type or out of range.
 [[nodiscard]] Plan plan_chain(const Recipe& recipe, const ChainInputs& inputs, const Values& settings = {});
-
-/// Brings each pass's `values` up to date with settings that differ from the plan's in live values alone.
-/// Throws as `plan_chain` does, and then leaves the plan as it was.
-void update_values(Plan& plan, const Recipe& recipe, const Values& settings);
 
 }  // namespace frameloom

@@ -3,7 +3,6 @@
 #include <concepts>
 #include <cstdint>
 #include <functional>
-#include <initializer_list>
 #include <map>
 #include <string>
 #include <utility>
@@ -24,7 +23,9 @@ struct Value {
     Value(bool flag) : type(ValueType::boolean), numbers{flag ? 1.0 : 0.0} {}
     Value(std::integral auto number) : type(ValueType::integer), numbers{static_cast<double>(number)} {}
     Value(std::floating_point auto number) : numbers{static_cast<double>(number)} {}
-    Value(std::initializer_list<double> reals) : numbers(reals) {}
+    /// Two or more numbers make a vector of reals.
+    template <std::convertible_to<double>... Rest>
+    Value(double first, double second, Rest... rest) : numbers{first, second, static_cast<double>(rest)...} {}
     Value(ValueType kind, std::vector<double> components) : type(kind), numbers(std::move(components)) {}
     Value(const char*) = delete;  // would become a boolean
 

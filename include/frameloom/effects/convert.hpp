@@ -2,7 +2,6 @@
 
 #include <array>
 #include <optional>
-#include <string>
 
 #include "frameloom/chain/recipe.hpp"
 
@@ -17,6 +16,7 @@ namespace frameloom::effects {
 /// Copies the values that a shader reads into a target of `format`.
 [[nodiscard]] Recipe convert_format(Format format);
 
+/// What `scale` makes.
 struct ScaleOptions {
     std::optional<Extent> size;           ///< By default the output size that was asked for, or else the input's.
     std::array<double, 2> offset{};       ///< Added to every position that is sampled, in texels of the input.
@@ -27,26 +27,17 @@ struct ScaleOptions {
 /// Catmull-Rom scaling, widened when shrinking and clamped at the edges, in one pass for each axis that changes.
 [[nodiscard]] Recipe scale(const ScaleOptions& options = {});
 
-struct PlaneSources {
-    std::string luma = "@luma";  ///< Or a pass made from it, at any size. The result has this size.
-    std::string chroma = "@chroma";
-    ColorMode color = ColorMode::stored;  ///< Of the result.
-    Format format = Format::rgba16f;
-};
-
-/// The pass "from_planes", which makes opaque RGB from the planes of `inputs`, with chroma sampled bilinearly.
-/// Throws `invalid_argument` if `inputs` has no planes.
-[[nodiscard]] PassSpec planes_to_rgb(const ChainInputs& inputs, const PlaneSources& sources = {});
-
 /// `recipe`, for a host that may supply only planes. Where it does, and the recipe reads "@input", that is made from
-/// the planes in the input's format. The host's own input image then gives only its shape.
+/// the planes in the input's format, by a pass "from_planes" that samples chroma bilinearly. The host's own input
+/// image then gives only its shape.
 [[nodiscard]] Recipe from_planes(Recipe recipe);
 
+/// What `to_planes` makes.
 struct PlaneOptions {
     PlaneEncoding encoding;               ///< Each chroma offset is 0 or -0.5.
     Extent subsampling{2, 2};             ///< Luma texels to one chroma texel: 1 or 2 on each axis.
     ColorMode color = ColorMode::linear;  ///< Of what it is fed.
-    /// Reduces chroma with the exact inverse of `planes_to_rgb`'s filter, so that a picture which came from planes of
+    /// Reduces chroma with the exact inverse of `from_planes`'s filter, so that a picture which came from planes of
     /// this layout gets its own chroma back. Otherwise chroma is averaged, which is softer and never overshoots.
     bool restore_chroma = false;
 };

@@ -53,8 +53,8 @@ public:
     void set_side_effect() { graph_.open_pass().has_side_effect = true; }
     /// The logical queue to run on. Throws `limit_exceeded` unless it is below `max_queues`.
     void set_queue(QueueId queue) { graph_.set_queue(queue); }
-    /// Bits that mean nothing to the graph; the backend finds them in `PassInfo`.
-    void set_backend_flags(std::uint32_t flags) { graph_.open_pass().backend_flags = flags; }
+    /// Sets bits that mean nothing to the graph, and keeps those set before. The backend finds them in `PassInfo`.
+    void add_backend_flags(std::uint32_t flags) { graph_.open_pass().backend_flags |= flags; }
 
     /// As `GraphCore::descriptor`.
     template <class R>

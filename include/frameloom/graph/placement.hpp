@@ -25,7 +25,7 @@ struct PlacementOptions {
 struct HeapLayout {
     std::vector<std::uint64_t> offsets;  ///< One for each block, in the order given.
     std::uint64_t size = 0;
-    std::uint64_t peak_live = 0;  ///< The most bytes needed at any one position; no heap can be smaller.
+    std::uint64_t peak_live_bytes = 0;  ///< The most needed at any one position; no heap can be smaller.
 };
 
 /// Places blocks so that no two that are needed at once overlap, by the algorithm that a graph uses. The cost grows

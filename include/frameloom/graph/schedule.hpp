@@ -83,7 +83,7 @@ struct PassInfo {
     QueueId logical_queue{};  ///< As declared.
     QueueId queue{};          ///< After folding.
     bool has_side_effect = false;
-    std::uint32_t backend_flags = 0;  ///< From `set_backend_flags`.
+    std::uint32_t backend_flags = 0;  ///< From `add_backend_flags`.
     std::uint32_t signal = 0;   ///< The value that its queue's timeline takes when it is done, from 1; 0 if culled.
     std::span<const Use> uses;  ///< In the order declared.
     FrameList<Wait> waits;      ///< At most one for each other queue.

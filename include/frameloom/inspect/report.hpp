@@ -19,8 +19,15 @@ struct ReportOptions {
 /// The layout may change between releases.
 [[nodiscard]] std::string to_text(const Snapshot& snapshot, const ReportOptions& options = {});
 
+/// The plan for people: each pass with its shape, slot, lifetime and inputs, then the slots, the skipped passes and the
+/// memory totals. The layout may change between releases.
+[[nodiscard]] std::string to_text(const Plan& plan, const ReportOptions& options = {});
+
 /// The whole snapshot for programs. Later releases may add keys.
 [[nodiscard]] std::string to_json(const Snapshot& snapshot);
+
+/// The plan for programs, as `frameloom plan --as json` prints it. Later releases may add keys.
+[[nodiscard]] std::string to_json(const Plan& plan);
 
 /// Passes, versions and waits for Graphviz.
 [[nodiscard]] std::string to_dot(const Snapshot& snapshot, const ReportOptions& options = {});

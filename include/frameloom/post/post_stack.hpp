@@ -24,24 +24,27 @@ enum class Stage : std::uint8_t { fragment, compute };
 [[nodiscard]] Stage measure_faster_stage(const vulkan::DeviceHandles& device,
                                          const std::filesystem::path& cache_folder = {});
 
+/// How a post stack runs its chain.
 struct PostOptions {
     /// `compute` lowers every pass that can be. The default is `measure_faster_stage`. That submits, so where only
     /// the host may, the default is `compute` on a GPU and `fragment` on a CPU.
     std::optional<Stage> stage;
-    bool fuse = true;                    ///< Lets lowered passes share a dispatch where that pays.
+    /// Lets lowered passes share a dispatch where that pays. To learn how the device rounds half floats, the first
+    /// such plan submits a small job and waits, unless only the host may submit.
+    bool fuse = true;
     std::filesystem::path cache_folder;  ///< For compiled shaders and the measurement. If empty, nothing is stored.
     Values settings;                     ///< The first settings, as `plan_chain` takes them.
 };
 
 /// What a frame is, apart from its pictures.
 struct FrameInfo {
-    std::optional<std::uint64_t> index;  ///< `flFrame`; by default the next. Repeating one redoes that frame.
-    std::optional<double> time;          ///< `flTime`, in seconds. By default the index over 30.
-    std::array<float, 4> pointer{};      ///< `flPointer`: its UV, then 1 while a button is held, then 0.
-    Matrix camera = identity_matrix;     ///< The view-projection, without jitter.
-    bool reversed_depth = false;         ///< `flFarDepth` is 0 instead of 1.
-    std::optional<Extent> output_size;   ///< What the "output" anchor means. The result is not scaled to it.
-    std::optional<PlaneEncoding> planes;
+    std::optional<std::uint64_t> index;   ///< `flFrame`; by default the next. Repeating one redoes that frame.
+    std::optional<double> time;           ///< `flTime`, in seconds. By default the index over 30.
+    std::array<float, 4> pointer{};       ///< `flPointer`: its UV, then 1 while a button is held, then 0.
+    Matrix camera = identity_matrix;      ///< The view-projection, without jitter.
+    bool reversed_depth = false;          ///< `flFarDepth` is 0 instead of 1.
+    std::optional<Extent> output_size;    ///< What the "output" anchor means. The result is not scaled to it.
+    std::optional<PlaneEncoding> planes;  ///< Set where the externals "@luma" and "@chroma" hold the input too.
 };
 
 /// One frame's images, as handles of the graph that the stack is added to. Only `input` is required.
@@ -55,6 +58,8 @@ struct PostInputs {
     /// passes that read it. Such a pass is never culled or fused away.
     std::vector<std::string> taps;
     std::function<void(const PlannedPass&, Handle<vulkan::Image>)> on_tap;
+    /// Promises that no pass of the host writes the result. Where the last pass is persistent, that saves a copy.
+    bool read_only_result = false;
 };
 
 /// How a pass of the plan runs.
@@ -62,24 +67,27 @@ struct PassStatus {
     std::string name;
     Stage stage = Stage::fragment;
     std::string note;  ///< Why it stays a draw, or what it is fused with.
-    double gpu_ms =
-        0;  ///< In the latest finished frame, if the backend times passes. Fused passes split theirs evenly.
+    /// In the latest finished frame, if the backend times passes and the chain ran. Fused passes split theirs evenly.
+    double gpu_ms = 0;
 };
 
 /// A chain on a device: its pipelines, its parameters and its memory of earlier frames.
 ///
 /// It borrows the backend, which must outlive it. Changes are made between frames. One that throws leaves the
 /// working chain and its state in place; before the first frame there are no shapes to check a change against, so
-/// `add_to` reports what is wrong with it. A replan keeps each persistent target whose name and shape are unchanged.
+/// `add_to` reports what is wrong with it, and drops an edit that names no pass. A replan keeps each persistent target
+/// whose name and shape are unchanged. It is for one thread at a time, that of its backend.
 class PostStack {
 public:
+    /// Compiles nothing yet. Throws as `measure_faster_stage` does, if that is needed.
     PostStack(vulkan::Backend& backend, Recipe recipe, PostOptions options = {});
     ~PostStack();
     PostStack(PostStack&&) noexcept;
     PostStack& operator=(PostStack&&) noexcept;
 
     /// Declares this frame's passes and returns the output. Plans and compiles first if the shapes have changed.
-    /// It may be called once in each frame of the backend, or it throws `wrong_state`.
+    /// It may be called once in each frame of the backend, or it throws `wrong_state`. The persistent targets and
+    /// their history advance only if the graph is then submitted or recorded.
     /// Throws `invalid_argument` for an empty input or a missing external, `unsupported` for what the device
     /// lacks, and as `plan_chain` and `check_chain` do.
     Handle<vulkan::Image> add_to(vulkan::Graph& graph, const PostInputs& inputs);

@@ -34,7 +34,8 @@ public:
     Runner(const Runner&) = delete;
     Runner& operator=(const Runner&) = delete;
 
-    /// Starts a frame and returns at once. Throws `wrong_state` if `full()`, and whatever `PostStack::add_to` throws.
+    /// Starts a frame and does not wait for it; one with new shapes is planned and compiled first.
+    /// Throws `wrong_state` if `full()`, and whatever `PostStack::add_to` throws.
     void submit(const HostInputs& inputs);
 
     /// Waits for the oldest frame that was submitted and not yet received. Throws `wrong_state` if there is none.

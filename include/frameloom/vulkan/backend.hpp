@@ -60,17 +60,20 @@ struct BufferOptions {
     HostAccess host = HostAccess::none;  ///< Keeps a created buffer mapped, and makes it shared.
 };
 
-/// The transient memory of the graph that was compiled last, in bytes, from the device's real requirements.
+/// The transient memory of the graph that was compiled last, from the device's real requirements.
 struct MemoryReport {
-    std::uint64_t allocated = 0;  ///< What the heaps hold. It can exceed `placed` for a while after a larger frame.
-    std::uint64_t placed = 0;     ///< What this graph needs of them.
-    std::uint64_t unshared = 0;   ///< The sum over its transients.
-    std::uint64_t peak_live = 0;  ///< The most that is alive during one pass.
+    /// What the heaps hold. It can exceed `placed_bytes` for a while after a larger frame.
+    std::uint64_t allocated_bytes = 0;
+    std::uint64_t placed_bytes = 0;     ///< What this graph needs of them.
+    std::uint64_t unshared_bytes = 0;   ///< The sum over its transients.
+    std::uint64_t peak_live_bytes = 0;  ///< The most that is alive during one pass.
 };
 
+/// How long one pass took on the device.
 struct PassTime {
     std::string name;
     double gpu_ms = 0;
+    PassId pass = PassId::none;  ///< In that frame's graph.
 };
 
 /// GPU times of one finished frame.
@@ -90,8 +93,9 @@ public:
     explicit Backend(const DeviceHandles& device, const BackendOptions& options = {});
     /// Waits for the frames that it submitted. A host that submits must have waited for its own.
     ~Backend();
-    Backend(Backend&&) noexcept;
-    Backend& operator=(Backend&&) noexcept;
+    /// It never moves, because post stacks and runners borrow it.
+    Backend(const Backend&) = delete;
+    Backend& operator=(const Backend&) = delete;
 
     /// Starts the next frame, once the frame that last had its slot has finished. It waits for that one, or if the
     /// host submits, throws `wrong_state` unless told of it by `mark_finished`. A frame may be left empty.

@@ -5,6 +5,7 @@
 
 #include <vulkan/vulkan_core.h>
 
+// These lists are no part of the API, and grow. The members of `Functions` stay.
 // clang-format off
 #define FRAMELOOM_VULKAN_INSTANCE_FUNCTIONS(X) \
     X(vkGetDeviceProcAddr) X(vkGetPhysicalDeviceFeatures2) X(vkGetPhysicalDeviceFormatProperties) \
@@ -29,8 +30,8 @@
     X(vkDestroyPipelineLayout) X(vkDestroyQueryPool) X(vkDestroySampler) X(vkDestroySemaphore) \
     X(vkDestroyShaderModule) X(vkEndCommandBuffer) X(vkFreeMemory) X(vkGetDeviceBufferMemoryRequirements) \
     X(vkGetDeviceImageMemoryRequirements) X(vkGetPipelineCacheData) X(vkGetQueryPoolResults) \
-    X(vkGetSemaphoreCounterValue) X(vkMapMemory) X(vkQueueSubmit2) X(vkQueueWaitIdle) X(vkResetCommandPool) \
-    X(vkResetDescriptorPool) X(vkResetFences) X(vkResetQueryPool) X(vkUpdateDescriptorSets) X(vkWaitForFences) \
+    X(vkMapMemory) X(vkQueueSubmit2) X(vkQueueWaitIdle) X(vkResetCommandPool) \
+    X(vkResetFences) X(vkResetQueryPool) X(vkUpdateDescriptorSets) X(vkWaitForFences) \
     X(vkWaitSemaphores)
 
 #define FRAMELOOM_VULKAN_DEBUG_FUNCTIONS(X) \

@@ -115,6 +115,8 @@ public:
     [[nodiscard]] VkDeviceSize allocated_bytes() const;
     /// Whether every queue family may use it with no transfer.
     [[nodiscard]] bool is_shared() const;
+    /// The number of the latest frame that wrote it and was submitted or recorded; 0 if there is none.
+    [[nodiscard]] std::uint64_t written_in() const;
     /// Tells it, between frames, what the host has done with all of it. That must be ordered after the backend's
     /// own uses. Throws `invalid_argument` for an unknown queue.
     void set_state(const ResourceState& state) const;

@@ -116,9 +116,9 @@ void PassWriter::set_code(std::string_view code, const Place& place) {
 void PassWriter::write(PassSpec& spec) const {
     const auto last_line = place_.line + std::ranges::count(code_, '\n');
     const ShaderCode code{
-        .glsl =
-            concat(subgroup_extensions(code_), stage_interface(), resources(), volume_functions(volume_samplers_),
-                   gathers(code_) ? steady_gather : "", declarations_, "#line ", place_.line, "\n", code_, "\n\n#line ", last_line, "\n", main_function()),
+        .glsl = concat(subgroup_extensions(code_), stage_interface(), resources(), volume_functions(volume_samplers_),
+                       gathers(code_) ? steady_gather : "", declarations_, "#line ", place_.line, "\n", code_,
+                       "\n\n#line ", last_line, "\n", main_function()),
         .file = place_.file,
     };
     spec.program = compute_ ? Program(ComputeProgram{code, compute_->block}) : FragmentProgram{code};
