@@ -37,7 +37,7 @@ void Statistics::print(frameloom::vulkan::Backend& backend) const {
     if (frames_ > warmup_frames) {
         std::printf("frame time: %.3f ms\n", warm_time.count() / static_cast<double>(frames_ - warmup_frames));
     }
-    for (const auto& [name, gpu_ms] : backend.timings().passes) std::printf("%9.3f ms  %s\n", gpu_ms, name.c_str());
+    for (const auto& time : backend.timings().passes) std::printf("%9.3f ms  %s\n", time.gpu_ms, time.name.c_str());
 }
 
 }  // namespace deferred

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstring>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -24,7 +25,12 @@ inline Words words_of(const Buffer& buffer) {
 
 // A backend and a graph, and the steps that most tests share.
 struct Harness {
-    explicit Harness(const DeviceHandles& device, const BackendOptions& options = {}) : backend(device, options) {}
+    explicit Harness(const DeviceHandles& device, const BackendOptions& options = {})
+        : held_backend(std::in_place, device, options) {}
+
+    void replace_backend(const DeviceHandles& device, const BackendOptions& options = {}) {
+        held_backend.emplace(device, options);
+    }
 
     // A transient that nothing has written yet.
     Handle<Image> transient(std::string_view name, const ImageDescriptor& descriptor) {
@@ -64,7 +70,8 @@ struct Harness {
         backend.wait_idle();
     }
 
-    Backend backend;
+    std::optional<Backend> held_backend;
+    Backend& backend = *held_backend;
     Graph graph;
 };
 

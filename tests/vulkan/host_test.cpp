@@ -54,7 +54,7 @@ private:
 using InAHost = BackendTest;
 
 TEST_F(InAHost, RandomGraphsRecordedIntoItsCommandBuffersGiveTheValuesOfTheCpuModel) {
-    backend = Backend(test::shared_device().handles(), {.host_submits = true});
+    replace_backend(test::shared_device().handles(), {.host_submits = true});
     const std::array slots{HostCommands(backend.handles()), HostCommands(backend.handles())};
     const Workload workload = random_workload(1, 6, 18);
     GpuPerformer performer(backend.handles());

@@ -144,13 +144,13 @@ private:
 
 TEST_F(Memory, ComesFromTheHostsAllocatorIfItHasOne) {
     BumpAllocator allocator(backend.functions());
-    backend = Backend(fake::FakeDevice::handles(), {.allocator = &allocator});
+    harness.replace_backend(fake::FakeDevice::handles(), {.allocator = &allocator});
     submit_chain(*this, lasting("out"), 16);
     EXPECT_EQ(allocator.outstanding, 2);
     EXPECT_EQ(device.live_memory.size(), 1U);
     EXPECT_TRUE(is_faultless());
 
-    backend = Backend(fake::FakeDevice::handles());
+    harness.replace_backend(fake::FakeDevice::handles());
     EXPECT_EQ(allocator.outstanding, 0);
 }
 

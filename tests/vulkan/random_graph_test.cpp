@@ -87,7 +87,7 @@ TEST_P(RandomGraphsOnThreeFamilies, HaveNoFaultInOrderLayoutOwnershipOrAliasing)
     for (unsigned seed = 0; seed < scaled(48); ++seed) {
         const Workload workload = random_workload(seed, 4, 4 + seed % 20);
         FakeRig rig;
-        rig.backend = Backend(with_some_queues(seed % 3 == 0 ? seed / 3 : 0), GetParam().options);
+        rig.harness.replace_backend(with_some_queues(seed % 3 == 0 ? seed / 3 : 0), GetParam().options);
         FakePerformer performer(rig.device);
         WorkloadPlayer player(rig.backend, workload, performer);
         for (std::size_t frame = 0; frame < workload.frames.size(); ++frame) {

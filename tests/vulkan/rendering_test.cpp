@@ -160,7 +160,7 @@ TEST_F(Drawing, AnSrgbImageIsStoredToThroughItsUnormView) {
 using Timings = BackendTest;
 
 TEST_F(Timings, NameEachPassOfTheLatestFinishedFrame) {
-    backend = Backend(test::shared_device().handles(), {.time_passes = true});
+    replace_backend(test::shared_device().handles(), {.time_passes = true});
     EXPECT_EQ(backend.timings().frame, 0U);
     for (int frame = 0; frame < 3; ++frame) {
         const ImageDescriptor large{{1024, 1024}, Format::rgba8};
