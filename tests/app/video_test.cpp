@@ -72,12 +72,15 @@ TEST_F(Video, AFileWithoutTagsIsEncodedAsItsReadersAssume) {
 TEST_F(Video, QuickTimeKeepsLosslessRgbAndAlpha) {
     const Bytes pixels = scrambled<std::uint8_t>(16 * 16 * 4);
     encode(pixels, "rgba", "16x16", "-c:v qtrle in.mov");
-    output_of(
-        "frameloom run linear.toml -i in.mov -o out.mov; frameloom run linear.toml -i in.mov -o pro.mov --codec "
-        "prores_ks");
+    output_of("frameloom run linear.toml -i in.mov -o out.mov");
     EXPECT_EQ(decode("out.mov", "rgba"), pixels);
-    EXPECT_LE(largest_difference(decode("pro.mov -vf alphaextract", "gray"), decode("in.mov -vf alphaextract", "gray")),
-              1);
+
+    output_of("frameloom run linear.toml -i in.mov -o pro.mov --codec prores_ks");
+    std::vector<double> alpha;
+    for (std::size_t at = 3; at < pixels.size(); at += 4) alpha.push_back(pixels[at] * 4095.0 / 255);
+    // In the decoder's own 12 bits, since FFmpeg's conversion to 8 adds an error of its own.
+    const auto decoded = decode<std::uint16_t>("pro.mov -vf extractplanes=a", "gray12le");
+    EXPECT_LT(largest_difference(decoded, alpha), 0.5 * 4095 / 255);
 }
 
 TEST_F(Video, SubtitlesAreCopiedOrSaidToBeLeftOut) {
