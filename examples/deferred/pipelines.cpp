@@ -9,7 +9,7 @@ namespace {
 using frameloom::host::PipelineOptions;
 using frameloom::host::Spirv;
 
-constexpr VkDescriptorType uniforms = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
+constexpr VkDescriptorType uniform_block = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
 constexpr VkDescriptorType texture = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
 constexpr VkDescriptorType storage = VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
 
@@ -17,7 +17,7 @@ PipelineOptions for_meshes(Spirv vertex, Spirv fragment, std::vector<VkFormat> c
     PipelineOptions options{
         .vertex = vertex,
         .fragment = fragment,
-        .bindings = {uniforms},
+        .bindings = {uniform_block},
         .vertex_bytes = sizeof(Vertex),
         .attributes = {{0, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(Vertex, position)}},
         .colors = std::move(colors),
@@ -43,10 +43,10 @@ Pipelines::Pipelines(const frameloom::vulkan::Backend& backend)
     : gbuffer(backend, for_meshes(spirv::gbuffer_vert, spirv::gbuffer_frag,
                                   {formats::albedo, formats::normal, formats::motion}, formats::depth)),
       shadow(backend, for_meshes(spirv::shadow_vert, {}, {}, formats::shadow)),
-      occlusion(backend, {.compute = spirv::occlusion_comp, .bindings = {uniforms, texture, texture, storage}}),
+      occlusion(backend, {.compute = spirv::occlusion_comp, .bindings = {uniform_block, texture, texture, storage}}),
       occlusion_blur(backend,
-                     {.compute = spirv::occlusion_blur_comp, .bindings = {uniforms, texture, texture, storage}}),
-      lighting(backend, fullscreen(spirv::lighting_frag, {uniforms, texture, texture, texture, texture, texture})),
+                     {.compute = spirv::occlusion_blur_comp, .bindings = {uniform_block, texture, texture, storage}}),
+      lighting(backend, fullscreen(spirv::lighting_frag, {uniform_block, texture, texture, texture, texture, texture})),
       normals(backend, fullscreen(spirv::normals_frag, {texture})),
       nearest(frameloom::host::make_sampler(backend, VK_FILTER_NEAREST)),
       shadow_test(frameloom::host::make_sampler(backend, VK_FILTER_LINEAR, VK_COMPARE_OP_LESS_OR_EQUAL)) {}

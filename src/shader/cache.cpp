@@ -77,7 +77,8 @@ void Cache::store(std::string_view key, std::string_view bytes) const {
     if (file) fs::rename(partial, path, error);
     if (!file || error) fs::remove(partial, error);
 
-    if ((stored_since_trim_ += weight(bytes.size(), max_bytes_)) >= max_bytes_ / trims_per_fill) {
+    stored_since_trim_ += weight(bytes.size(), max_bytes_);
+    if (stored_since_trim_ >= max_bytes_ / trims_per_fill) {
         stored_since_trim_ = 0;
         trim();
     }

@@ -1,5 +1,7 @@
 #include "vulkan/transient_pool.hpp"
 
+#include <utility>
+
 #include "vulkan/access_rules.hpp"
 
 namespace frameloom::vulkan {
@@ -93,7 +95,7 @@ MemoryRequirements TransientPool::ask_device(const Blueprint& blueprint, std::st
 void TransientPool::provide(std::span<const HeapInfo> heaps) {
     for (const HeapInfo& info : heaps) {
         auto& heap = heaps_[info.memory_class];
-        if (heap && !heap->holds(info)) graveyard_.bury(std::move(heap));
+        if (heap && !heap->holds(info)) graveyard_.bury(std::exchange(heap, nullptr));
         if (!heap) {
             heap = std::make_unique<Heap>(context_, info);
             heap->well_filled_in = round_;

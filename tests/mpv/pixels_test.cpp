@@ -2,6 +2,7 @@
 
 #include "frameloom/post/check.hpp"
 
+#include "core/text.hpp"
 #include "shaders.hpp"
 #include "support/chains.hpp"
 #include "support/refusal.hpp"
@@ -155,7 +156,7 @@ TEST_P(MpvPixels, AnOffsetIsTakenBackByTheScalerOrByAlign) {
     for (const std::string point : {"HOOK MAIN", "HOOK RGB"}) {
         const std::string move = hook(point + ";OFFSET 2 -1", "HOOKED_texOff(vec2(-2, 1))");
         expect(run(move), unmoved, 2);
-        expect(run(move + hook(point + ";OFFSET ALIGN")), unmoved, 2);
+        expect(run(concat(move, hook(point + ";OFFSET ALIGN"))), unmoved, 2);
         expect(
             run(move + hook(point, "vec4(HOOKED_off, 0, 1)")),
             [](int, int) {
