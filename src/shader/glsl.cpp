@@ -119,8 +119,9 @@ Translation translate(const Glsl& source) {
     const std::string name = source.file.string();
     const std::string text =
         concat(std::string(std::max(source.first_line, 1U) - 1, '\n'), clean_text(source.text, name), "\n");
-    const auto result =
-        shaderc::Compiler().CompileGlslToSpv(text, kinds[static_cast<int>(source.stage)], name.c_str(), options);
+    // glslang parses GLSL's built-ins anew whenever no compiler is alive, which takes longer than most shaders do.
+    static const shaderc::Compiler compiler;
+    const auto result = compiler.CompileGlslToSpv(text, kinds[static_cast<int>(source.stage)], name.c_str(), options);
     if (result.GetCompilationStatus() != shaderc_compilation_status_success) {
         throw Error(ErrorCode::invalid_shader, first_errors(result.GetErrorMessage()));
     }
