@@ -5,3 +5,8 @@ foreach(source IN LISTS sources)
     frameloom_add_program(fuzz_${name} SOURCES ${source} LIBRARIES frameloom::loaders frameloom::shader)
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
 endforeach()
+
+set(program ${PROJECT_SOURCE_DIR}/apps/frameloom)
+pkg_check_modules(avutil REQUIRED libavutil)
+target_sources(fuzz_media_checks PRIVATE ${program}/media/container_check.cpp ${program}/media/exr_check.cpp)
+target_include_directories(fuzz_media_checks PRIVATE ${program} ${avutil_INCLUDE_DIRS})

@@ -1,5 +1,5 @@
-// Loads any bytes as a .spv fragment shader and lowers it, alone and fused with itself. Start it on a folder of
-// .spv files: random bytes seldom pass validation.
+// Loads any bytes as a .spv shader. A fragment shader is lowered, fused with itself; a compute shader is fitted to a
+// target's format. Start it on a folder of .spv files: random bytes seldom pass validation.
 
 #include <cstdlib>
 #include <cstring>
@@ -10,6 +10,7 @@
 #include "shader/compile.hpp"
 #include "shader/lower.hpp"
 #include "shader/module.hpp"
+#include "shader/retarget.hpp"
 
 namespace {
 
@@ -41,10 +42,17 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t s
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+    const std::string_view bytes(reinterpret_cast<const char*>(data), size);
+    const Format format = all_formats()[size / 4 % all_formats().size()].format;
     try {
-        const Shader fragment = load_spirv(Stage::fragment, {reinterpret_cast<const char*>(data), size}, "fuzz.spv");
+        if (find_flaw(retarget(load_spirv(Stage::compute, bytes, "fuzz.spv"), format))) std::abort();
+    } catch (const Error&) {
+        // A compute shader may use its target in ways that only some formats allow.
+    }
+    try {
+        const Shader fragment = load_spirv(Stage::fragment, bytes, "fuzz.spv");
         if (find_flaw(fragment.spirv)) std::abort();
-        if (fragment.draw_only.empty()) lower_fused(fragment, all_formats()[size / 4 % all_formats().size()].format);
+        if (fragment.draw_only.empty()) lower_fused(fragment, format);
     } catch (const Error& error) {
         // Refusing a shader is fine. Making an invalid kernel of one that was accepted is not.
         if (error.code() == ErrorCode::unsupported) throw;

@@ -98,7 +98,7 @@ std::string first_errors(const std::string& log) {
     int count = 0;
     for (std::string line; count < max_messages && std::getline(lines, line);) {
         if (line.find("error: ") == std::string::npos || line.ends_with("compilation terminated")) continue;
-        errors += concat(count++ > 0 ? "\n" : "", line);
+        errors += concat(count++ > 0 ? "\n" : "", line.substr(0, line.find(" for header name: ")));
         if (line.find("'#include'") != std::string::npos) break;  // What follows is only its consequence.
     }
     return errors.empty() ? log : errors;
