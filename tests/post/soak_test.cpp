@@ -12,7 +12,10 @@ namespace {
 
 class CountingAllocator : public vulkan::Allocator {
 public:
-    void attach(const vulkan::Backend& backend) { vk_ = backend.functions(); }
+    void attach(const vulkan::Backend& backend) {
+        vk_ = backend.functions();
+        device_ = backend.handles().device;
+    }
 
     vulkan::Allocation allocate(const vulkan::MemoryRequest& request) override {
         const VkMemoryAllocateInfo info{
@@ -41,7 +44,7 @@ public:
 
 private:
     vulkan::Functions vk_;
-    VkDevice device_ = shared_device().handles().device;
+    VkDevice device_ = VK_NULL_HANDLE;
     std::map<VkDeviceMemory, std::uint64_t> sizes_;
 };
 
@@ -122,34 +125,52 @@ private:
     std::vector<float> expected_;
 };
 
-// FRAMELOOM_SOAK_FRAMES sets the length.
-TEST_F(GpuTest, RandomResizesAndEditsGiveTheRightFramesAndGrowNoMemory) {
+struct Growth {
+    std::int64_t host_bytes = 0;
+    std::int64_t device_bytes = 0;
+};
+
+// Over the last two thirds of the frames. FRAMELOOM_SOAK_FRAMES sets their number.
+Growth soak_on(const vulkan::Device& device, int usual_frames) {
     const char* const asked = std::getenv("FRAMELOOM_SOAK_FRAMES");
-    const int frames = asked != nullptr ? std::stoi(asked) : 600;
+    const int frames = asked != nullptr ? std::stoi(asked) : usual_frames;
     PassSpec spread = glsl_pass("spread", "color = texelFetch(sourceTex, ivec2(0), 0);");
     spread.size = Size::of_input();
 
     CountingAllocator allocator;
+    Growth growth;
     {
         Rig rig(fixed_recipe({counter(), spread, digit(1)}), {.stage = Stage::compute, .fuse = false},
-                {.frames_in_flight = 3, .allocator = &allocator});
+                {.frames_in_flight = 3, .allocator = &allocator}, device);
         allocator.attach(rig.backend);
         Soak soak(rig);
         const auto host_and_device_bytes_after = [&](int count) {
-            for (int frame = 0; frame < count && !HasFailure(); ++frame) soak.random_frame();
+            for (int frame = 0; frame < count && !testing::Test::HasFailure(); ++frame) soak.random_frame();
             soak.settle();
-            return std::pair(mallinfo2().uordblks, allocator.bytes());
+            return std::pair<std::int64_t, std::int64_t>(mallinfo2().uordblks, allocator.bytes());
         };
         soak.settle();
         const auto [host_before, device_before] = host_and_device_bytes_after(frames / 3);
         const auto [host_after, device_after] = host_and_device_bytes_after(frames - frames / 3);
-        RecordProperty("host_bytes", std::to_string(host_before) + " to " + std::to_string(host_after));
-        RecordProperty("device_bytes", std::to_string(device_before) + " to " + std::to_string(device_after));
-        EXPECT_LE(device_after, device_before);
-        // The driver's and the layer's heaps are counted too, and their tables take a while to reach their size.
-        EXPECT_LE(host_after, host_before + (1U << 20));
+        growth = {.host_bytes = host_after - host_before, .device_bytes = device_after - device_before};
     }
     EXPECT_EQ(allocator.bytes(), 0);
+    testing::Test::RecordProperty("host_growth", std::to_string(growth.host_bytes));
+    return growth;
+}
+
+using RandomResizesAndEdits = GpuTest;
+
+TEST_F(RandomResizesAndEdits, GiveTheRightFramesWithNoFindingAndGrowNoDeviceMemory) {
+    EXPECT_LE(soak_on(shared_device(), 600).device_bytes, 0);
+}
+
+// Without the validation layer, whose own heap grows by about 50 bytes a frame.
+TEST_F(RandomResizesAndEdits, GrowNoHostMemory) {
+    if (mallinfo2().uordblks == 0) GTEST_SKIP() << "a sanitizer has replaced the allocator that is asked";
+    const vulkan::Device device(vkGetInstanceProcAddr, {.device = shared_device().summary().name});
+    // The driver's heap is counted too, and so are the freed blocks that each of its threads keeps at hand.
+    EXPECT_LE(soak_on(device, 10'000).host_bytes, 128 << 10);
 }
 
 }  // namespace

@@ -76,8 +76,9 @@ PassSpec glsl_pass(std::string name, const std::string& body, const std::string&
     return {.name = std::move(name), .program = FragmentProgram{{.glsl = glsl}}};
 }
 
-Rig::Rig(Recipe recipe, PostOptions options, const vulkan::BackendOptions& backend_options)
-    : backend(shared_device().handles(), backend_options),
+Rig::Rig(Recipe recipe, PostOptions options, const vulkan::BackendOptions& backend_options,
+         const vulkan::Device& device)
+    : backend(device.handles(), backend_options),
       stack(backend, std::move(recipe), std::move(options)),
       runner(backend, stack) {}
 

@@ -38,10 +38,10 @@ double psnr(const Picture& a, const Picture& b);
 // A pass whose main() is `body`. It has `uv`, `color` and `sourceTex`, and whatever `declarations` adds.
 PassSpec glsl_pass(std::string name, const std::string& body, const std::string& declarations = "");
 
-// A chain on the shared, validated device. Use it in a `GpuTest`, which fails on any finding.
+// A chain, by default on the shared, validated device. Use it in a `GpuTest`, which fails on any finding.
 struct Rig {
     explicit Rig(Recipe recipe, PostOptions options = {.stage = Stage::fragment},
-                 const vulkan::BackendOptions& backend_options = {});
+                 const vulkan::BackendOptions& backend_options = {}, const vulkan::Device& device = shared_device());
 
     Pixels run(PixelView input) { return runner.run({.input = input}); }
 
