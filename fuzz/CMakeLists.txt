@@ -8,5 +8,5 @@ endforeach()
 
 set(program ${PROJECT_SOURCE_DIR}/apps/frameloom)
 pkg_check_modules(avutil REQUIRED libavutil)
-target_sources(fuzz_media_checks PRIVATE ${program}/media/container_check.cpp ${program}/media/exr_check.cpp)
+target_sources(fuzz_media_checks PRIVATE ${program}/media/video/container_check.cpp ${program}/media/image/exr_check.cpp)
 target_include_directories(fuzz_media_checks PRIVATE ${program} ${avutil_INCLUDE_DIRS})

@@ -1,7 +1,7 @@
 // Any bytes must load and plan as a chain file, or be refused with an Error. The part after a last NUL is tried as a
 // setting. Seed it with tests/compat/chains, from the repository's root.
 
-#include "loaders/chain_file.hpp"
+#include "loaders/toml/chain_file.hpp"
 
 #include <cstdint>
 #include <cstdlib>

@@ -7,10 +7,10 @@
 
 #include "frameloom/core/error.hpp"
 
-#include "shader/compile.hpp"
-#include "shader/lower.hpp"
-#include "shader/module.hpp"
-#include "shader/retarget.hpp"
+#include "shader/compile/compile.hpp"
+#include "shader/lower/lower.hpp"
+#include "shader/lower/retarget.hpp"
+#include "shader/spirv/module.hpp"
 
 namespace {
 

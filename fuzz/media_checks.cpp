@@ -6,8 +6,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "media/container_check.hpp"
-#include "media/exr_check.hpp"
+#include "media/image/exr_check.hpp"
+#include "media/video/container_check.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     using namespace frameloom::app;

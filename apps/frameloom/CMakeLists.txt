@@ -7,8 +7,7 @@ find_path(FRAMELOOM_STB_INCLUDE_DIR stb_easy_font.h PATH_SUFFIXES stb REQUIRED)
 pkg_check_modules(ffmpeg REQUIRED IMPORTED_TARGET libavformat libavcodec libavutil libswscale libswresample)
 
 # Everything but main().
-file(GLOB sources CONFIGURE_DEPENDS *.cpp media/*.cpp)
-list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS cli/*.cpp run/*.cpp media/*.cpp)
 add_library(frameloom_app STATIC ${sources})
 frameloom_configure_target(frameloom_app)
 target_include_directories(frameloom_app PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})

@@ -1,4 +1,4 @@
-#include "command_line.hpp"
+#include "cli/command_line.hpp"
 
 int main(int argc, char** argv) {
     return frameloom::app::run_command_line({argv, argv + argc});

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "shader/glsl.hpp"
+#include "shader/compile/glsl.hpp"
 
 namespace frameloom::benchmarks {
 namespace {

@@ -3,7 +3,7 @@
 #include "copy_kernel.hpp"
 #include "core/text.hpp"
 #include "post/pass_shaders.hpp"
-#include "shader/index.hpp"
+#include "shader/spirv/index.hpp"
 
 namespace frameloom::benchmarks {
 namespace {

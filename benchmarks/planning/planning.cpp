@@ -5,7 +5,7 @@
 #include "frameloom/chain/plan.hpp"
 
 #include "core/text.hpp"
-#include "loaders/chain_file.hpp"
+#include "loaders/toml/chain_file.hpp"
 
 namespace frameloom {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "frameloom/loaders/load.hpp"
 
-#include "loaders/toml_field.hpp"
+#include "loaders/toml/toml_field.hpp"
 
 namespace frameloom {
 

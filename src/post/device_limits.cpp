@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "post/pass_error.hpp"
-#include "shader/lower.hpp"
+#include "shader/lower/lower.hpp"
 
 namespace frameloom::post {
 namespace {

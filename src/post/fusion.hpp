@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "post/subject.hpp"
-#include "shader/lower.hpp"
+#include "shader/lower/lower.hpp"
 
 // Which lowered passes share a dispatch.
 namespace frameloom::post {

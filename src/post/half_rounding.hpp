@@ -5,7 +5,7 @@
 
 #include "frameloom/vulkan/backend.hpp"
 
-#include "shader/lower.hpp"
+#include "shader/lower/lower.hpp"
 
 namespace frameloom::post {
 

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "shader/lower.hpp"
+#include "shader/lower/lower.hpp"
 
 // How much a kernel should take on. The figures come from measurements on an H100 and an H200.
 namespace frameloom::post {

@@ -4,7 +4,7 @@
 
 #include "post/parallel.hpp"
 #include "post/pass_error.hpp"
-#include "shader/compile.hpp"
+#include "shader/compile/compile.hpp"
 
 namespace frameloom::post {
 namespace {

@@ -7,7 +7,7 @@
 #include "frameloom/chain/plan.hpp"
 
 #include "post/library.hpp"
-#include "shader/cache.hpp"
+#include "shader/compile/cache.hpp"
 #include "shader/shader.hpp"
 
 namespace frameloom::post {

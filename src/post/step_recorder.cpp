@@ -1,6 +1,6 @@
 #include "post/step_recorder.hpp"
 
-#include "shader/lower.hpp"
+#include "shader/lower/lower.hpp"
 
 namespace frameloom::post {
 namespace {

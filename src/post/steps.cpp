@@ -6,7 +6,7 @@
 #include "post/kernel_shape.hpp"
 #include "post/parallel.hpp"
 #include "post/pass_error.hpp"
-#include "shader/retarget.hpp"
+#include "shader/lower/retarget.hpp"
 
 namespace frameloom::post {
 namespace {

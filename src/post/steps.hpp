@@ -6,7 +6,7 @@
 
 #include "post/image_table.hpp"
 #include "post/pass_shaders.hpp"
-#include "shader/lower.hpp"
+#include "shader/lower/lower.hpp"
 
 namespace frameloom::post {
 

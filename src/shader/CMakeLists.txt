@@ -8,11 +8,11 @@ frameloom_add_module(shader PUBLIC frameloom::core
 target_include_directories(frameloom_shader SYSTEM PRIVATE ${spirv_headers_INCLUDE_DIRS})
 
 # The code that made a cache entry is one of its inputs.
-file(GLOB sources *.cpp *.hpp)
+file(GLOB_RECURSE sources *.cpp *.hpp)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
 set(maker "${PROJECT_VERSION} ${shaderc_shaderc_combined_VERSION} ${shaderc_glslang_VERSION}")
 foreach(source IN LISTS sources)
     file(SHA1 ${source} hash)
     string(SHA1 maker "${maker} ${hash}")
 endforeach()
-set_source_files_properties(cache.cpp PROPERTIES COMPILE_DEFINITIONS FRAMELOOM_CACHE_MAKER="${maker}")
+set_source_files_properties(compile/cache.cpp PROPERTIES COMPILE_DEFINITIONS FRAMELOOM_CACHE_MAKER="${maker}")

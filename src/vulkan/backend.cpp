@@ -1,9 +1,9 @@
 #include "frameloom/vulkan/backend.hpp"
 
 #include "core/text.hpp"
-#include "vulkan/planner.hpp"
-#include "vulkan/recorder.hpp"
-#include "vulkan/submitter.hpp"
+#include "vulkan/submit/recorder.hpp"
+#include "vulkan/submit/submitter.hpp"
+#include "vulkan/sync/planner.hpp"
 
 namespace frameloom::vulkan {
 namespace {

@@ -1,8 +1,8 @@
 #include "frameloom/vulkan/passes.hpp"
 
 #include "core/text.hpp"
-#include "vulkan/formats.hpp"
-#include "vulkan/resource.hpp"
+#include "vulkan/device/formats.hpp"
+#include "vulkan/resources/resource.hpp"
 
 namespace frameloom::vulkan {
 namespace {

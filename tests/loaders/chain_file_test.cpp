@@ -1,8 +1,8 @@
-#include "loaders/chain_file.hpp"
+#include "loaders/toml/chain_file.hpp"
 
 #include "chain/plans.hpp"
 #include "core/text.hpp"
-#include "loaders/toml_limits.hpp"
+#include "loaders/toml/toml_limits.hpp"
 
 namespace frameloom::test {
 namespace {

@@ -1,10 +1,10 @@
-#include "shader/cache.hpp"
+#include "shader/compile/cache.hpp"
 
 #include <thread>
 
 #include "core/text.hpp"
 #include "shader/helpers.hpp"
-#include "shader/lower.hpp"
+#include "shader/lower/lower.hpp"
 
 namespace frameloom::shader {
 namespace {

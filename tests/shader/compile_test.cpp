@@ -1,9 +1,9 @@
-#include "shader/compile.hpp"
+#include "shader/compile/compile.hpp"
 
 #include "core/text.hpp"
-#include "shader/glsl.hpp"
+#include "shader/compile/glsl.hpp"
 #include "shader/helpers.hpp"
-#include "shader/module.hpp"
+#include "shader/spirv/module.hpp"
 
 namespace frameloom::shader {
 namespace {

@@ -9,7 +9,7 @@
 
 #include "frameloom/core/error.hpp"
 
-#include "shader/compile.hpp"
+#include "shader/compile/compile.hpp"
 
 namespace frameloom::shader {
 

@@ -1,11 +1,11 @@
-#include "shader/lower.hpp"
+#include "shader/lower/lower.hpp"
 
 #include <algorithm>
 
 #include <shaderc/shaderc.hpp>
 
 #include "shader/helpers.hpp"
-#include "shader/module.hpp"
+#include "shader/spirv/module.hpp"
 
 // The structure of kernels. Their pixels are tested where chains run.
 namespace frameloom::shader {

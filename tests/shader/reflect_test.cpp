@@ -1,5 +1,5 @@
 #include "shader/helpers.hpp"
-#include "shader/index.hpp"
+#include "shader/spirv/index.hpp"
 
 namespace frameloom::shader {
 namespace {

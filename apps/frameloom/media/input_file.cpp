@@ -10,9 +10,9 @@
 #include "frameloom/core/error.hpp"
 
 #include "core/text.hpp"
-#include "media/container_check.hpp"
 #include "media/file_names.hpp"
 #include "media/interrupt.hpp"
+#include "media/video/container_check.hpp"
 
 namespace frameloom::app {
 namespace {

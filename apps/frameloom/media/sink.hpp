@@ -5,9 +5,9 @@
 #include <optional>
 
 #include "media/file_names.hpp"
-#include "media/image_file.hpp"
+#include "media/image/image_file.hpp"
 #include "media/staging.hpp"
-#include "media/video_format.hpp"
+#include "media/video/video_format.hpp"
 
 namespace frameloom::app {
 

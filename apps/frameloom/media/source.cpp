@@ -2,8 +2,8 @@
 
 #include "media/color.hpp"
 #include "media/file_names.hpp"
-#include "media/image_file.hpp"
-#include "media/video_source.hpp"
+#include "media/image/image_file.hpp"
+#include "media/video/video_source.hpp"
 
 namespace frameloom::app {
 namespace {

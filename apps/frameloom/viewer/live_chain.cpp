@@ -5,9 +5,9 @@
 
 #include "frameloom/effects/convert.hpp"
 
-#include "gpu.hpp"
+#include "cli/messages.hpp"
 #include "media/color.hpp"
-#include "messages.hpp"
+#include "run/gpu.hpp"
 
 namespace frameloom::app {
 namespace {

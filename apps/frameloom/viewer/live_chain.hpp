@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "chain_setup.hpp"
+#include "run/chain_setup.hpp"
 #include "viewer/file_watch.hpp"
 #include "viewer/pictures.hpp"
 #include "viewer/playback.hpp"

@@ -6,7 +6,7 @@
 #include <GLFW/glfw3.h>
 #include <fmt/core.h>
 
-#include "messages.hpp"
+#include "cli/messages.hpp"
 #include "viewer/gui.hpp"
 #include "viewer/parameter_panel.hpp"
 #include "viewer/pass_panel.hpp"

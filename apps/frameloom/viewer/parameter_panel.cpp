@@ -8,7 +8,7 @@
 
 #include <fmt/core.h>
 
-#include "messages.hpp"
+#include "cli/messages.hpp"
 #include "viewer/gui.hpp"
 
 namespace frameloom::app {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "feed.hpp"
+#include "run/feed.hpp"
 
 namespace frameloom::app {
 

@@ -5,7 +5,7 @@
 #include <memory>
 #include <optional>
 
-#include "feed.hpp"
+#include "run/feed.hpp"
 
 namespace frameloom::app {
 

@@ -3,10 +3,10 @@
 #include <GLFW/glfw3.h>
 #include <fmt/core.h>
 
-#include "commands.hpp"
-#include "gpu.hpp"
+#include "cli/commands.hpp"
 #include "host/swapchain.hpp"
 #include "media/interrupt.hpp"
+#include "run/gpu.hpp"
 #include "viewer/gui.hpp"
 #include "viewer/painter.hpp"
 #include "viewer/panels.hpp"

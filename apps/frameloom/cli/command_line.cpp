@@ -1,0 +1,245 @@
+#include "cli/command_line.hpp"
+
+#include <functional>
+#include <stdexcept>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/messages.hpp"
+#include "cli/option_values.hpp"
+#include "core/text.hpp"
+
+namespace frameloom::app {
+namespace {
+
+enum ExitStatus : int { done = 0, failed = 1, wrong_usage = 2 };
+
+// Adds options to a subcommand, under one heading of its help.
+class OptionGroup {
+public:
+    OptionGroup(CLI::App& command, std::string heading) : command_(command), heading_(std::move(heading)) {}
+
+    void flag(const std::string& name, bool& target, const std::string& help) const {
+        command_.add_flag(name, target, help)->group(heading_);
+    }
+
+    CLI::Option* text(const std::string& name, const std::string& form, std::string& target,
+                      const std::string& help) const {
+        const auto not_empty = [](const std::string& value) {
+            return value.empty() ? throw std::invalid_argument("a name") : value;
+        };
+        return value(name, form, target, not_empty, help);
+    }
+
+    template <class Target, class Parse>
+    CLI::Option* value(const std::string& name, const std::string& form, Target& target, Parse parse,
+                       const std::string& help) const {
+        return each(name, form, help, [&target, parse](const std::string& text) { target = parse(text); });
+    }
+
+    void assignments(const std::string& name, const std::string& form, std::vector<Assignment>& target,
+                     const std::string& help) const {
+        each(name, form, help, [&target](const std::string& text) {
+            target.push_back(parse_assignment(text));
+        })->take_all();
+    }
+
+    template <class Target>
+    void choice(const std::string& name, Target& target, const std::vector<std::pair<std::string, Target>>& choices,
+                const std::string& help) const {
+        std::string form;
+        for (const auto& known : choices) form += concat(form.empty() ? "" : "|", known.first);
+        const auto pick = [choices, form](const std::string& text) {
+            for (const auto& known : choices) {
+                if (known.first == text) return known.second;
+            }
+            throw std::invalid_argument("one of " + form);
+        };
+        value(name, form, target, pick, help);
+    }
+
+private:
+    CLI::Option* each(const std::string& name, const std::string& form, const std::string& help,
+                      const std::function<void(const std::string&)>& take) const {
+        const auto take_all = [name, take](const CLI::results_t& texts) {
+            for (const std::string& text : texts) {
+                try {
+                    take(text);
+                } catch (const std::invalid_argument& expected) {
+                    throw CLI::ValidationError(concat(name, " takes ", expected.what(), ", not '", text, "'"));
+                }
+            }
+            return true;
+        };
+        return command_.add_option(name, CLI::callback_t(take_all), help)->type_name(form)->group(heading_);
+    }
+
+    CLI::App& command_;
+    std::string heading_;
+};
+
+void add_chain_options(CLI::App& command, ChainOptions& options) {
+    command.add_option("CHAIN", options.chains, "A .toml file, an mpv shader (.glsl, .hook) or an effect's name")
+        ->type_name("")
+        ->required();
+    const OptionGroup add(command, "Chain");
+    add.assignments("--set", "NAME=VALUE", options.settings, "A parameter; OWNER.NAME picks a chain or a pass");
+    add.value("--output-size", "WxH", options.output_size, parse_size, "Scale the result to this size");
+}
+
+void add_input_options(CLI::App& command, InputOptions& options) {
+    const OptionGroup add(command, "Input");
+    add.text("-i,--input", "FILE", options.file, "An image, a sequence (in%04d.png), a video, or - for y4m");
+    add.value("--size", "WxH", options.size, parse_size, "The size of an all-zero input, instead of a file");
+    add.value("--fps", "R", options.frame_rate, parse_frame_rate, "The frame rate where the input has none (30)");
+    add.text("--motion", "FILE", options.motion, "A sequence for @motion: current UV minus previous UV");
+    add.flag("--motion-in-pixels", options.motion_in_pixels, "The motion files are in pixels, not in UV");
+    add.value("--motion-scale", "X[,Y]", options.motion_scale, parse_factors, "Multiply the motion by this");
+    add.text("--depth", "FILE", options.depth, "A sequence for @depth");
+    add.flag("--reversed-depth", options.reversed_depth, "The far plane is at depth 0");
+    add.text("--camera", "FILE", options.camera, "A JSON list of column-major view-projection matrices");
+}
+
+void check_input_options(const InputOptions& options) {
+    if (options.file.empty() && !options.size)
+        throw CLI::ValidationError("give an input with -i, or a size with --size");
+    if (!options.file.empty() && options.size) {
+        throw CLI::ValidationError("--size is for when there is no input file; --output-size scales the result");
+    }
+}
+
+void add_gpu_options(CLI::App& command, GpuOptions& options) {
+    const OptionGroup add(command, "GPU");
+    add.text("--device", "DEVICE", options.device, "An index from 'frameloom devices', or part of a name");
+    add.choice("--stage", options.stage, {{"auto", {}}, {"fragment", Stage::fragment}, {"compute", Stage::compute}},
+               "Whether fragment shaders run as draws or as dispatches");
+    add.choice("--memory", options.memory,
+               {{"heap", MemoryMode::heap}, {"slots", MemoryMode::slots}, {"unshared", MemoryMode::unshared}},
+               "How targets share memory");
+    add.flag("--no-fuse", options.no_fuse, "Give every pass a dispatch of its own");
+    add.flag("--no-cache", options.no_cache, "Neither read nor write the cache of compiled shaders");
+    add.flag("--validate", options.validate, "Run under Vulkan validation, and fail on any finding");
+}
+
+void add_output_options(CLI::App& command, OutputOptions& options, FrameRange& frames) {
+    const OptionGroup add(command, "Output");
+    add.text("-o,--output", "FILE", options.file, "An image, a sequence (out%04d.png), a video, or - for y4m")
+        ->required();
+    add.value("--frames", "N", frames.count, parse_frame_count, "How many frames (one, or a whole video)");
+    add.value("--start", "N", frames.start, parse_frame_number, "The first frame, counted from 0");
+    add.value("--warmup", "N", frames.warmup, parse_frame_number, "Frames to run unwritten before the first");
+    add.choice("--bit-depth", options.deep, {{"8", false}, {"16", true}}, "Of PNG and TIFF (16 for a deep input)");
+    add.text("--codec", "NAME", options.encoder.codec, "An FFmpeg video encoder, such as libx265 or ffv1");
+    add.text("--pixel-format", "NAME", options.encoder.pixel_format, "Of a video, such as yuv444p or yuv420p10");
+    add.value("--quality", "Q", options.encoder.quality, parse_quality,
+              "The codec's CRF or quantizer; lower is better");
+}
+
+void add_run(CLI::App& program, RunOptions& options) {
+    CLI::App& command = *program.add_subcommand("run", "Run chains on a still, a sequence or a video");
+    add_chain_options(command, options.chain);
+    add_input_options(command, options.input);
+    add_output_options(command, options.output, options.frames);
+    add_gpu_options(command, options.gpu);
+    const OptionGroup add(command, "Looking inside");
+    add.flag("--timings", options.timings, "Print each pass's GPU time and stage");
+    add.text("--stats", "FILE", options.stats_file, "Write target memory, stages and times as JSON");
+    add.assignments("--dump", "PASS=FILE", options.probes.dumps, "Write a pass's output as an image or a sequence");
+    add.text("--dump-all", "DIR", options.probes.dump_folder, "Write every pass's output, and a contact sheet");
+    add.flag("--find-nan", options.probes.find_nan, "Stop at the first NaN or infinity, and say where it is");
+    command.callback([&options] {
+        check_input_options(options.input);
+        run_command(options);
+    });
+}
+
+void add_view(CLI::App& program, ViewOptions& options) {
+    CLI::App& command = *program.add_subcommand("view", "Run chains in a window, and reload them as they are edited");
+    add_chain_options(command, options.chain);
+    add_input_options(command, options.input);
+    add_gpu_options(command, options.gpu);
+    OptionGroup(command, "Playback").flag("--paused", options.paused, "Stay at frame 0 until told to play");
+    command.callback([&options] {
+        check_input_options(options.input);
+#ifdef FRAMELOOM_WINDOW
+        view_command(options);
+#else
+        throw Error(ErrorCode::unsupported,
+                    "this build has no viewer; use 'frameloom run', or build with FRAMELOOM_WINDOW");
+#endif
+    });
+}
+
+CLI::Option* add_plan_options(CLI::App& command, PlanOptions& options) {
+    add_chain_options(command, options.chain);
+    const OptionGroup add(command, "Input");
+    add.value("--format", "F", options.format, parse_format, "The input's format (that of an 8-bit file)");
+    return add.value("--size", "WxH", options.size, parse_size, "The input's size");
+}
+
+void add_plan(CLI::App& program, PlanOptions& options) {
+    using enum ReportForm;
+    CLI::App& command = *program.add_subcommand("plan", "Show sizes, formats and memory; needs no GPU");
+    add_plan_options(command, options)->required();
+    OptionGroup(command, "Output")
+        .choice("--as", options.form, {{"text", text}, {"json", json}, {"dot", dot}, {"html", html}},
+                "The report's form");
+    command.callback([&options] { plan_command(options); });
+}
+
+void add_check(CLI::App& program, PlanOptions& options) {
+    CLI::App& command = *program.add_subcommand("check", "Compile every shader and warn of mistakes; needs no GPU");
+    add_plan_options(command, options);
+    command.callback([&options] { check_command(options); });
+}
+
+// CLI11 would say only that a subcommand is required.
+std::string usage_problem(const CLI::App& program, const CLI::ParseError& error, std::span<char*> arguments) {
+    if (!program.get_subcommands().empty()) {
+        return concat(error.what(), "\nSee 'frameloom ", program.get_subcommands().front()->get_name(), " --help'.");
+    }
+    if (arguments.size() < 2) return "name a command\n\n" + program.help();
+    std::vector<std::string_view> names;
+    for (const CLI::App* command : program.get_subcommands({})) names.push_back(command->get_name());
+    return concat("there is no command '", arguments[1], "'", did_you_mean(arguments[1], names),
+                  "\nSee 'frameloom --help'.");
+}
+
+}  // namespace
+
+int run_command_line(std::span<char*> arguments) {
+    CLI::App program("Runs chains of shader passes on pictures and video.", "frameloom");
+    program.set_version_flag("--version", "frameloom " FRAMELOOM_VERSION);
+    program.require_subcommand(1);
+    program.get_formatter()->column_width(36);
+    RunOptions run;
+    ViewOptions view;
+    PlanOptions plan;
+    add_run(program, run);
+    add_view(program, view);
+    add_plan(program, plan);
+    add_check(program, plan);
+    program.add_subcommand("effects", "List the built-in effects and their parameters")->callback(effects_command);
+    program.add_subcommand("devices", "List the Vulkan devices")->callback(devices_command);
+
+    capture_ffmpeg_log();
+    try {
+        program.parse(static_cast<int>(arguments.size()), arguments.data());
+        return done;
+    } catch (const CLI::Success& help_or_version) {
+        return program.exit(help_or_version);
+    } catch (const CLI::ParseError& error) {
+        print_error(usage_problem(program, error, arguments));
+        return wrong_usage;
+    } catch (const std::bad_alloc&) {
+        print_error("out of memory; try a smaller picture");
+    } catch (const std::exception& error) {
+        print_error(error.what());
+    }
+    return failed;
+}
+
+}  // namespace frameloom::app

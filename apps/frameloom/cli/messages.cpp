@@ -1,0 +1,69 @@
+#include "cli/messages.hpp"
+
+#include <cerrno>
+#include <cmath>
+#include <cstdio>
+#include <system_error>
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "frameloom/core/error.hpp"
+
+namespace frameloom::app {
+namespace {
+
+constexpr std::string_view erase_line = "\r\033[K";
+
+// A closed standard error is no reason to fail.
+void print_to_terminal(std::string_view text) {
+    std::fwrite(text.data(), 1, text.size(), stderr);
+}
+
+void print_message(std::string_view kind, std::string_view text) {
+    print_to_terminal(fmt::format("frameloom: {}: {}{}", kind, text, text.ends_with('\n') ? "" : "\n"));
+}
+
+}  // namespace
+
+void print_result(std::string_view text) {
+    if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+        throw Error(ErrorCode::io, "cannot write to standard output: " + std::generic_category().message(errno));
+    }
+}
+
+void print_note(std::string_view text) {
+    print_message("note", text);
+}
+
+void print_warning(std::string_view text) {
+    print_message("warning", text);
+}
+
+void print_error(std::string_view text) {
+    print_message("error", text);
+}
+
+Progress::Progress(std::uint64_t total) : total_(total), is_terminal_(isatty(STDERR_FILENO) != 0) {}
+
+Progress::~Progress() {
+    if (is_terminal_ && done_ > 1) print_to_terminal(erase_line);
+}
+
+void Progress::count_frame() {
+    const Clock::time_point now = Clock::now();
+    // The rate is counted from the first frame on, since that one includes compiling the shaders.
+    if (++done_ == 1) first_frame_ = now;
+    if (!is_terminal_ || done_ == 1 || (done_ > 2 && now - last_shown_ < std::chrono::milliseconds(200))) return;
+    last_shown_ = now;
+    const double rate = static_cast<double>(done_ - 1) / std::chrono::duration<double>(now - first_frame_).count();
+    if (done_ > total_) {
+        print_to_terminal(fmt::format("{}frame {}, {:.1f} fps", erase_line, done_, rate));
+        return;
+    }
+    const long long seconds = std::llround(static_cast<double>(total_ - done_) / rate);
+    print_to_terminal(fmt::format("{}frame {} of {} ({}%), {:.1f} fps, {}:{:02}:{:02} left", erase_line, done_, total_,
+                                  100 * done_ / total_, rate, seconds / 3600, seconds / 60 % 60, seconds % 60));
+}
+
+}  // namespace frameloom::app

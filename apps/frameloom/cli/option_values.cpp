@@ -1,0 +1,83 @@
+#include "cli/option_values.hpp"
+
+#include <charconv>
+#include <cmath>
+#include <stdexcept>
+
+extern "C" {
+#include <libavutil/parseutils.h>
+}
+
+namespace frameloom::app {
+namespace {
+
+// The start and the count together still fit the shaders' `int flFrame`.
+constexpr std::uint64_t max_frames = 1'000'000'000;
+
+// Always decimal, so that a frame number may have leading zeros.
+template <class Number>
+std::optional<Number> to_number(std::string_view text) {
+    Number number{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (error != std::errc{} || end != text.data() + text.size() || !std::isfinite(number)) return std::nullopt;
+    return number;
+}
+
+}  // namespace
+
+Extent parse_size(const std::string& text) {
+    const std::size_t cross = text.find_first_of("xX");
+    const std::uint32_t width = to_number<std::uint32_t>(text.substr(0, cross)).value_or(0);
+    const std::uint32_t height = to_number<std::uint32_t>(text.substr(cross + 1)).value_or(0);
+    if (cross == std::string::npos || width == 0 || height == 0) throw std::invalid_argument("a size like 1920x1080");
+    return {width, height};
+}
+
+std::uint64_t parse_frame_number(const std::string& text) {
+    const auto number = to_number<std::uint64_t>(text);
+    if (!number || *number > max_frames) throw std::invalid_argument("a whole number from 0 to a billion");
+    return *number;
+}
+
+std::uint64_t parse_frame_count(const std::string& text) {
+    const std::uint64_t count = to_number<std::uint64_t>(text).value_or(0);
+    if (count == 0 || count > max_frames) throw std::invalid_argument("a whole number from 1 to a billion");
+    return count;
+}
+
+AVRational parse_frame_rate(const std::string& text) {
+    AVRational rate{};
+    if (av_parse_video_rate(&rate, text.c_str()) < 0) throw std::invalid_argument("a rate like 25 or 30000/1001");
+    return rate;
+}
+
+double parse_quality(const std::string& text) {
+    const double quality = to_number<double>(text).value_or(-1);
+    if (quality < 0 || quality > 63) throw std::invalid_argument("a number from 0 (best) to 63");
+    return quality;
+}
+
+std::array<double, 2> parse_factors(const std::string& text) {
+    const std::size_t comma = text.find(',');
+    const auto x = to_number<double>(text.substr(0, comma));
+    const auto y = comma == std::string::npos ? x : to_number<double>(text.substr(comma + 1));
+    if (!x || !y) throw std::invalid_argument("a factor, or one for each axis like 1,-1");
+    return {*x, *y};
+}
+
+Format parse_format(const std::string& text) {
+    if (const auto format = find_format(text)) return *format;
+    std::string names = "one of";
+    for (const FormatInfo& info : all_formats()) names += " " + std::string(info.name);
+    throw std::invalid_argument(names);
+}
+
+Assignment parse_assignment(const std::string& text) {
+    const std::size_t equals = text.find('=');
+    if (equals == std::string::npos || equals == 0 || equals + 1 == text.size()) {
+        throw std::invalid_argument("a name, '=' and a value");
+    }
+    return {text.substr(0, equals), text.substr(equals + 1)};
+}
+
+}  // namespace frameloom::app

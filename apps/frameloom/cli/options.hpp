@@ -1,0 +1,96 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "frameloom/post/post_stack.hpp"
+
+#include "media/video/video_format.hpp"
+
+// The command line, parsed. An empty string is an option that was not given.
+
+namespace frameloom::app {
+
+// NAME=VALUE, or PASS=FILE.
+struct Assignment {
+    std::string name;
+    std::string value;
+};
+
+struct ChainOptions {
+    std::vector<std::string> chains;
+    std::vector<Assignment> settings;
+    std::optional<Extent> output_size;
+};
+
+struct InputOptions {
+    std::string file;
+    std::optional<Extent> size;  // Set if there is no file.
+    AVRational frame_rate{30, 1};
+    std::string motion;
+    std::array<double, 2> motion_scale{1, 1};
+    bool motion_in_pixels = false;
+    std::string depth;
+    bool reversed_depth = false;
+    std::string camera;
+};
+
+struct GpuOptions {
+    std::string device;
+    bool validate = false;
+    std::optional<Stage> stage;
+    MemoryMode memory = MemoryMode::heap;
+    bool no_fuse = false;
+    bool no_cache = false;
+};
+
+struct FrameRange {
+    std::uint64_t start = 0;
+    std::optional<std::uint64_t> count;
+    std::uint64_t warmup = 0;
+};
+
+struct OutputOptions {
+    std::string file;
+    std::optional<bool> deep;  // --bit-depth 16
+    EncoderOptions encoder;
+};
+
+struct ProbeOptions {
+    std::vector<Assignment> dumps;
+    std::string dump_folder;
+    bool find_nan = false;
+};
+
+struct RunOptions {
+    ChainOptions chain;
+    InputOptions input;
+    FrameRange frames;
+    OutputOptions output;
+    GpuOptions gpu;
+    ProbeOptions probes;
+    bool timings = false;
+    std::string stats_file;
+};
+
+struct ViewOptions {
+    ChainOptions chain;
+    InputOptions input;
+    GpuOptions gpu;
+    bool paused = false;
+};
+
+enum class ReportForm : std::uint8_t { text, json, dot, html };
+
+// For `plan` and `check`.
+struct PlanOptions {
+    ChainOptions chain;
+    std::optional<Extent> size;
+    std::optional<Format> format;
+    ReportForm form = ReportForm::text;
+};
+
+}  // namespace frameloom::app

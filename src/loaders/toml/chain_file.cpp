@@ -1,0 +1,121 @@
+#include "loaders/toml/chain_file.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "frameloom/chain/plan.hpp"
+
+#include "chain/parameters.hpp"
+#include "chain/refusals.hpp"
+#include "chain/splice.hpp"
+#include "core/files.hpp"
+#include "loaders/toml/expand.hpp"
+
+namespace frameloom {
+namespace {
+
+constexpr std::uint32_t chain_file_version = 1;
+
+// Before the keys are judged, since a newer file may have keys that this version does not know.
+void check_version(const Field& root) {
+    const std::optional<Field> version = root.find("version");
+    if (!version || version->positive() <= chain_file_version) return;
+    version->fail(ErrorCode::unsupported,
+                  concat("the file is version ", version->positive(), " and this Frameloom reads up to version ",
+                         chain_file_version, "; upgrade Frameloom"));
+}
+
+std::optional<double> read_bound(const Field& table, std::string_view key, Value& default_value) {
+    const std::optional<Field> field = table.find(key);
+    if (!field) return std::nullopt;
+    const Value bound = field->number();
+    if (default_value.type == ValueType::boolean) field->refuse("a boolean has no '", key, "'");
+    if (std::isnan(bound.numbers.front())) field->refuse("'", key, "' is not a number");
+    // In { default = 1, max = 2.5 } the 1 is a real.
+    if (bound.type == ValueType::real) default_value.type = ValueType::real;
+    return bound.numbers.front();
+}
+
+Parameter read_parameter(const Field& entry) {
+    check_value_name(entry);
+    Parameter parameter{.name = entry.key()};
+    if (entry.is_table()) {
+        const Field table = entry.within(concat("parameter '", entry.key(), "'"));
+        table.allow_keys({"default", "min", "max", "description"});
+        parameter.value = table.require("default").value();
+        parameter.min = read_bound(table, "min", parameter.value);
+        parameter.max = read_bound(table, "max", parameter.value);
+        if (parameter.max && parameter.min > parameter.max) table.refuse("its 'min' is above its 'max'");
+        if (const auto description = table.find("description")) parameter.description = description->text();
+    } else {
+        parameter.value = entry.value();
+    }
+    entry.at_place([&] { return checked_value(parameter, parameter.value, parameter.name); });
+    return parameter;
+}
+
+Textures read_textures(const Field& table, NamedFiles& files) {
+    const std::set<std::string_view> reserved{"", "input", "motion", "depth", "luma", "chroma"};
+    Textures textures;
+    for (const Field& entry : table.entries()) {
+        if (reserved.contains(entry.key())) {
+            entry.refuse("'", entry.key(), "' is a reserved name; give the texture another");
+        }
+        textures.emplace("@" + entry.key(), files.texture(entry));
+    }
+    return textures;
+}
+
+std::vector<PassTable> read_passes(const Field& root, NamedFiles& files) {
+    const std::optional<Field> list = root.find("pass");
+    if (list && !list->is_list()) list->refuse("each pass begins with [[pass]], in double brackets");
+    const std::vector<Field> tables = list ? list->items() : std::vector<Field>{};
+    if (tables.empty()) root.refuse("a chain needs at least one pass; add a [[pass]]");
+    check_pass_count(tables.size(), tables[std::min(tables.size() - 1, max_chain_passes)].place());
+
+    std::vector<PassTable> passes;
+    std::map<std::string, std::uint32_t> lines;
+    for (const Field& table : tables) {
+        const PassSpec& spec = passes.emplace_back(read_pass_table(table, files)).spec;
+        const auto [first, is_new] = lines.emplace(spec.name, table.line());
+        if (!is_new) refuse_pass(spec, "has a duplicate name, first used on line ", first->second);
+    }
+    return passes;
+}
+
+}  // namespace
+
+Recipe parse_chain_file(std::string_view bytes, const std::filesystem::path& file, const LoadOptions& options) {
+    const Field root = Field::parse(bytes, file.string());
+    check_version(root);
+    root.allow_keys({"version", "color", "output", "params", "textures", "pass"});
+
+    Recipe recipe{.name = file.stem().string()};
+    NamedFiles files(file, options);
+    ChainFile contents{.passes = read_passes(root, files)};
+    if (const auto color = root.find("color")) contents.color = color->choice_of<ColorMode>({"linear", "stored"});
+    if (const auto textures = root.find("textures")) contents.textures = read_textures(*textures, files);
+    if (const auto params = root.find("params")) {
+        for (const Field& entry : params->entries()) recipe.parameters.push_back(read_parameter(entry));
+    }
+    for (const PassTable& pass : contents.passes) {
+        if (pass.effect) adopt_parameters(recipe, *pass.effect, pass.spec.name);
+    }
+    if (const auto& last = contents.passes.back().effect) recipe.output = last->output;
+    if (const auto output = root.find("output")) recipe.output = output->choice_of<OutputKind>({"color", "data"});
+
+    recipe.input_color = recipe.output_color = contents.color;
+    recipe.files = files.paths();
+    recipe.make = [shared = std::make_shared<const ChainFile>(std::move(contents))](const ChainInputs& inputs,
+                                                                                    const Values& structural) {
+        return expand_chain_file(*shared, inputs, structural);
+    };
+    return recipe;
+}
+
+Recipe load_chain_file(const std::filesystem::path& file, const LoadOptions& options) {
+    return parse_chain_file(read_file(file), file, options);
+}
+
+}  // namespace frameloom

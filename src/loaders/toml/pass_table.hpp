@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+
+#include "frameloom/chain/recipe.hpp"
+
+#include "loaders/named_files.hpp"
+#include "loaders/toml/toml_field.hpp"
+
+namespace frameloom {
+
+// One [[pass]] of a chain file. For an effect, the spec has only a name, a source and an origin.
+struct PassTable {
+    PassSpec spec;
+    std::optional<Recipe> effect;  // With the table's `params` as its defaults.
+};
+
+PassTable read_pass_table(const Field& table, NamedFiles& files);
+
+// Refuses the name of a parameter or push value that Frameloom fills in itself.
+void check_value_name(const Field& field);
+
+}  // namespace frameloom

@@ -1,0 +1,114 @@
+#include "shader/lower/lower.hpp"
+
+#include <algorithm>
+
+#include "frameloom/core/error.hpp"
+
+#include "core/text.hpp"
+#include "shader/compile/glsl.hpp"
+#include "shader/lower/link.hpp"
+#include "shader/lower/wrapper.hpp"
+#include "shader/spirv/module.hpp"
+
+namespace frameloom::shader {
+namespace {
+
+void check_spec(const KernelSpec& spec) {
+    const auto require = [](bool holds, const char* rule) {
+        if (!holds) throw Error(ErrorCode::invalid_argument, concat("a kernel ", rule));
+    };
+    require(std::ranges::any_of(spec.passes, &KernelPass::stored), "must store a result");
+    for (std::size_t number = 0; number < spec.passes.size(); ++number) {
+        const KernelPass& pass = spec.passes[number];
+        require(pass.fragment->stage == Stage::fragment && pass.fragment->draw_only.empty(),
+                "cannot stand in for this shader");
+        require(pass.reads.size() == pass.fragment->samplers.size(), "needs a read for each sampler");
+        for (std::size_t sampler = 0; sampler < pass.reads.size(); ++sampler) {
+            const KernelRead& read = pass.reads[sampler];
+            if (!read.forwarded || !pass.fragment->samplers[sampler].used) continue;
+            require(read.index < number && can_forward(spec.passes[read.index].format) &&
+                        pass.fragment->samplers[sampler].own_texel_only,
+                    "forwards only the own texel of an earlier pass");
+        }
+    }
+}
+
+// The inputs come first, then each pass's target and uniform blocks.
+Kernel lay_out(const KernelSpec& spec) {
+    Kernel kernel{.tile = {spec.work_group.width, spec.work_group.height * spec.rows}};
+    std::uint32_t binding = count_inputs(spec);
+    for (const KernelPass& pass : spec.passes) {
+        KernelBindings& bindings = kernel.passes.emplace_back();
+        if (pass.stored) bindings.target = binding++;
+        for (const Block& block : pass.fragment->uniform_blocks)
+            bindings.uniform_blocks.push_back(block.used ? binding++ : 0);
+        if (const auto& push = pass.fragment->push_constants; push && push->used) {
+            bindings.push_offset = push_offset_after(kernel.push_bytes, *push);
+            kernel.push_bytes = bindings.push_offset + push->bytes;
+        }
+    }
+    return kernel;
+}
+
+std::string cache_key(const KernelSpec& spec, const std::string& wrapper) {
+    std::string passes;
+    for (const KernelPass& pass : spec.passes) {
+        passes += concat("\n", pass.fragment->digest);
+        for (std::size_t sampler = 0; sampler < pass.reads.size(); ++sampler) {
+            if (!pass.fragment->samplers[sampler].used) continue;
+            passes += concat(pass.reads[sampler].forwarded ? " pass " : " input ", pass.reads[sampler].index);
+        }
+    }
+    return digest({"kernel", wrapper, passes});
+}
+
+}  // namespace
+
+Format storage_format(Format target) {
+    return format_info(target).is_srgb || is_bgra(target) ? Format::rgba8 : target;
+}
+
+bool is_bgra(Format target) {
+    return target == Format::bgra8 || target == Format::bgra8_srgb;
+}
+
+bool can_forward(Format target) {
+    return target != Format::r11g11b10f;  // Devices differ too much in how they round it.
+}
+
+std::uint32_t push_offset_after(std::uint32_t bytes, const Block& next) {
+    const bool may_hold_doubles = std::ranges::count(next.members, Scalar::other, &Member::scalar) > 0;
+    const std::uint32_t alignment = may_hold_doubles ? 32 : 16;
+    return (bytes + alignment - 1) / alignment * alignment;
+}
+
+std::optional<std::string> why_not_lowered(const Shader& fragment, const std::vector<bool>& mipped) {
+    if (!fragment.draw_only.empty()) return fragment.draw_only;
+    for (std::size_t number = 0; number < fragment.samplers.size(); ++number) {
+        const Sampler& sampler = fragment.samplers[number];
+        if (sampler.implicit_lod && mipped.at(number)) {
+            return concat("it samples the mips of '", sampler.name, "' at an implicit level; use textureLod");
+        }
+    }
+    return std::nullopt;
+}
+
+Kernel lower(const KernelSpec& spec, const Cache& cache) {
+    check_spec(spec);
+    Kernel kernel = lay_out(spec);
+    const std::string wrapper = write_wrapper(spec, kernel);
+    const std::string key = cache_key(spec, wrapper);
+    if (const std::optional<std::string> entry = cache.load(key)) {
+        kernel.spirv = as_words(*entry);
+        return kernel;
+    }
+    kernel.spirv = link(translate({.stage = Stage::compute, .text = wrapper, .file = "kernel"}).spirv, spec, kernel);
+    // A driver given invalid SPIR-V may do anything, and a .spv file can hold what no compiler would write.
+    if (const std::optional<std::string> flaw = find_flaw(kernel.spirv)) {
+        throw Error(ErrorCode::unsupported, concat("its SPIR-V is not valid as a compute shader: ", *flaw));
+    }
+    cache.store(key, as_bytes(kernel.spirv));
+    return kernel;
+}
+
+}  // namespace frameloom::shader

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+
+#include "vulkan/device/device_context.hpp"
+
+namespace frameloom::vulkan {
+
+// All that decides how an image or a buffer is created. A buffer has one mip and one layer.
+struct Blueprint {
+    static Blueprint of(const ImageDescriptor& descriptor, const ImageOptions& options) {
+        return {.is_image = true, .shared = options.shared, .usage = options.usage, .image = descriptor};
+    }
+    static Blueprint of(const BufferDescriptor& descriptor, const BufferOptions& options) {
+        return {.shared = options.shared, .usage = options.usage, .buffer_size = descriptor.size};
+    }
+
+    bool is_image = false;
+    bool shared = false;
+    VkFlags usage = 0;
+    ImageDescriptor image;
+    VkDeviceSize buffer_size = 0;
+
+    bool operator==(const Blueprint&) const = default;
+};
+
+struct BlueprintHash {
+    std::size_t operator()(const Blueprint& blueprint) const;
+};
+
+// Why the device cannot make it, as an error that names it.
+std::optional<Error> find_objection(const DeviceContext& context, const Blueprint& blueprint, std::string_view name);
+
+// Throws that objection. Creates nothing.
+VkMemoryRequirements requirements_of(const DeviceContext& context, const Blueprint& blueprint, std::string_view name);
+
+Unique<VkImage> make_image(const DeviceContext& context, const Blueprint& blueprint, std::string_view name);
+Unique<VkBuffer> make_buffer(const DeviceContext& context, const Blueprint& blueprint, std::string_view name);
+
+}  // namespace frameloom::vulkan

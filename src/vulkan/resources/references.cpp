@@ -1,0 +1,147 @@
+#include "frameloom/vulkan/resources.hpp"
+
+#include "core/text.hpp"
+#include "vulkan/device/formats.hpp"
+#include "vulkan/resources/resource.hpp"
+#include "vulkan/submit/recorder.hpp"
+#include "vulkan/sync/access_rules.hpp"
+
+namespace frameloom::vulkan {
+namespace {
+
+std::string range_text(std::string_view what, Range range) {
+    if (range == Range{}) return {};
+    if (range.count == Range::remaining) return concat(", ", what, "s from ", range.first);
+    if (range.count == 1) return concat(", ", what, " ", range.first);
+    return concat(", ", what, "s ", range.first, " to ", std::uint64_t{range.first} + range.count - 1);
+}
+
+// The pool owns a transient, so this reference does not.
+template <class Reference>
+Reference refer_to_transient(Resource& resource) {
+    return Resource::refer<Reference>({std::shared_ptr<Resource>(), &resource});
+}
+
+void require_long_lived(const Resource& resource) {
+    if (!resource.states.empty()) return;
+    throw Error(ErrorCode::invalid_argument,
+                concat("'", resource.name(), "' is transient and cannot be imported; create it through the backend"));
+}
+
+}  // namespace
+
+namespace detail {
+
+Resource& ResourceReference::resource() const {
+    if (!resource_) throw Error(ErrorCode::wrong_state, "this image or buffer is empty; get one from a backend");
+    return *resource_;
+}
+
+std::uint64_t ResourceReference::written_in() const {
+    return resource().written_in;
+}
+
+VkDeviceSize ResourceReference::allocated_bytes() const {
+    const DeviceMemory* memory = resource().own_memory();
+    return memory ? memory->size() : 0;
+}
+
+bool ResourceReference::is_shared() const {
+    return resource().blueprint().shared;
+}
+
+void ResourceReference::set_state(const ResourceState& state) const {
+    resource().set_state(state);
+}
+
+std::string ResourceReference::describe_access(const Access& access) {
+    return concat(rule_of(access.kind).name, range_text("mip", access.mips), range_text("layer", access.layers));
+}
+
+}  // namespace detail
+
+Handle<Image> Image::import_into(Graph& graph, const ImportIntoOptions& options) const {
+    require_long_lived(resource());
+    Image imported = *this;
+    imported.import_ = options;
+    return graph.import_resource(resource().name(), descriptor(), std::move(imported), {.scratch = options.scratch});
+}
+
+VkImage Image::handle() const {
+    return resource().image();
+}
+const ImageDescriptor& Image::descriptor() const {
+    return resource().blueprint().image;
+}
+VkImageUsageFlags Image::usage() const {
+    return resource().blueprint().usage;
+}
+VkImageView Image::view(const ViewOptions& options) const {
+    return resource().view(options);
+}
+ResourceState Image::state(std::uint32_t mip, std::uint32_t layer) const {
+    return resource().state(mip, layer);
+}
+
+VkDescriptorImageInfo Image::as_sampled(VkSampler sampler, const ViewOptions& options) const {
+    return {sampler, view(options), layout_for(AccessKind::sampled, descriptor().format.vk)};
+}
+
+VkDescriptorImageInfo Image::as_storage(std::uint32_t mip) const {
+    const ViewOptions options{.mips = {mip, 1}, .format = without_srgb(descriptor().format.vk)};
+    return {VK_NULL_HANDLE, view(options), VK_IMAGE_LAYOUT_GENERAL};
+}
+
+Image Image::create(const Descriptor&, const ResourceInfo& info, PassContext& context) {
+    return refer_to_transient<Image>(detail::Recorder::resource_of(context.recorder_, info));
+}
+
+bool Image::reads_conflict(const Access& a, const Access& b) {
+    // Only a depth image has accesses of two kinds in one layout, so asking about one answers for all.
+    return layout_for(a.kind, VK_FORMAT_D32_SFLOAT) != layout_for(b.kind, VK_FORMAT_D32_SFLOAT);
+}
+
+std::string Image::describe(const Descriptor& descriptor) {
+    const auto many = [](std::uint32_t count, std::string_view what) {
+        return count == 1 ? std::string() : concat(", ", count, " ", what);
+    };
+    return concat(frameloom::to_string(descriptor.extent), descriptor.depth == 1 ? "" : concat("x", descriptor.depth),
+                  " ", to_string(descriptor.format), descriptor.cube ? " cube" : "", many(descriptor.mips, "mips"),
+                  many(descriptor.layers, "layers"), many(descriptor.samples, "samples"));
+}
+
+Handle<Buffer> Buffer::import_into(Graph& graph, const ImportIntoOptions& options) const {
+    require_long_lived(resource());
+    Buffer imported = *this;
+    imported.import_ = options;
+    return graph.import_resource(resource().name(), {size()}, std::move(imported), {.scratch = options.scratch});
+}
+
+VkBuffer Buffer::handle() const {
+    return resource().buffer();
+}
+VkDeviceSize Buffer::size() const {
+    return resource().blueprint().buffer_size;
+}
+VkDescriptorBufferInfo Buffer::as_descriptor() const {
+    return {handle(), 0, size()};
+}
+ResourceState Buffer::state() const {
+    return resource().state(0, 0);
+}
+
+std::span<std::byte> Buffer::bytes() const {
+    const DeviceMemory* memory = resource().own_memory();
+    if (!memory || !memory->allocation().mapped) return {};
+    return {memory->allocation().mapped, static_cast<std::size_t>(size())};
+}
+
+Buffer Buffer::create(const Descriptor&, const ResourceInfo& info, PassContext& context) {
+    return refer_to_transient<Buffer>(detail::Recorder::resource_of(context.recorder_, info));
+}
+
+std::string Buffer::describe(const Descriptor& descriptor) {
+    return concat(descriptor.size, " bytes");
+}
+
+}  // namespace frameloom::vulkan
