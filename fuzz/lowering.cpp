@@ -45,12 +45,13 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const std::string_view bytes(reinterpret_cast<const char*>(data), size);
     const Format format = all_formats()[size / 4 % all_formats().size()].format;
     try {
-        retarget(load_spirv(Stage::compute, bytes, "fuzz.spv"), format);
+        const Shader compute = load_spirv(ShaderKind::compute, bytes, "fuzz.spv");
+        if (!compute.storage_images.empty()) retarget(compute, 0, format);
     } catch (const Error&) {
         // A compute shader may use its target in ways that only some formats allow.
     }
     try {
-        const Shader fragment = load_spirv(Stage::fragment, bytes, "fuzz.spv");
+        const Shader fragment = load_spirv(ShaderKind::fragment, bytes, "fuzz.spv");
         if (find_flaw(fragment.spirv)) std::abort();
         if (fragment.draw_only.empty()) lower_fused(fragment, format);
     } catch (const Error& error) {

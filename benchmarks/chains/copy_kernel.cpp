@@ -16,7 +16,7 @@ constexpr std::string_view copy_glsl = R"(
     void main() { buffers[1].at[gl_GlobalInvocationID.x] = buffers[0].at[gl_GlobalInvocationID.x]; })";
 
 Unique<VkPipeline> make_pipeline(const vulkan::Functions& vk, VkDevice device, VkPipelineLayout layout) {
-    const shader::Spirv code = shader::translate({.stage = shader::Stage::compute, .text = copy_glsl}).spirv;
+    const shader::Spirv code = shader::translate({.kind = shader::ShaderKind::compute, .text = copy_glsl}).spirv;
     const VkShaderModuleCreateInfo module_info{
         .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
         .codeSize = std::span(code).size_bytes(),

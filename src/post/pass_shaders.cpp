@@ -21,12 +21,12 @@ std::string key_of(const PassSpec& pass) {
 
 shader::Shader compile(const PassSpec& pass, const shader::Cache& cache) {
     const ShaderCode& code = code_of(pass);
-    const auto stage =
-        std::holds_alternative<ComputeProgram>(pass.program) ? shader::Stage::compute : shader::Stage::fragment;
+    const auto kind = std::holds_alternative<ComputeProgram>(pass.program) ? shader::ShaderKind::compute
+                                                                           : shader::ShaderKind::fragment;
     const std::filesystem::path file = code.file.empty() ? "shader" : code.file;
     try {
-        if (!code.spirv.empty()) return shader::load_spirv(stage, bytes_of(code.spirv), file.string());
-        return shader::compile_glsl({stage, code.glsl, file, code.first_line}, cache);
+        if (!code.spirv.empty()) return shader::load_spirv(kind, bytes_of(code.spirv), file.string());
+        return shader::compile_glsl({kind, code.glsl, file, code.first_line}, cache);
     } catch (const Error& error) {
         throw pass_error(error.code(), pass, "cannot use its shader:\n", error.what());
     }
@@ -47,7 +47,7 @@ std::size_t input_for(const shader::Sampler& sampler, const PlannedPass& pass) {
 
 PassShader fit(std::shared_ptr<const shader::Shader> shader, const PlannedPass& pass) {
     const auto written = std::ranges::count(shader->storage_images, true, &shader::Resource::used);
-    if (shader->stage == shader::Stage::compute && written != 1) {
+    if (shader->kind == shader::ShaderKind::compute && written != 1) {
         throw pass_error(ErrorCode::invalid_shader, pass.spec, "has a compute shader that uses ", written,
                          " storage images; it must write exactly one image2D, the pass's target");
     }

@@ -58,8 +58,10 @@ Step dispatch(const Subject& subject, const ComputeProgram& program, const StepO
                          to_string(shape.format), " on this device; give it a format such as rgba16f");
     }
     Step step = unchanged(subject, Stage::compute);
+    const auto& images = subject.shader.storage_images;
+    const auto target = std::ranges::find(images, true, &shader::Resource::used) - images.begin();
     try {
-        step.code = shader::retarget(subject.shader, shape.format);
+        step.code = shader::retarget(subject.shader, static_cast<std::size_t>(target), shape.format);
     } catch (const Error& error) {
         throw pass_error(error.code(), subject.pass.spec, error.what(), "; give it a format such as rgba16f");
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <filesystem>
@@ -7,9 +8,17 @@
 #include <string>
 #include <vector>
 
+#include "frameloom/core/format.hpp"
+
 namespace frameloom::shader {
 
-enum class Stage { vertex, fragment, compute };
+enum class ShaderKind { vertex, fragment, compute };
+
+// What a fragment shader may read: only the UV, at location 0, or whatever a vertex stage will give it.
+enum class Inputs { uv, varyings };
+
+// Of a sampler2D or image2D, a sampler3D or image3D, and a samplerCube.
+enum class Dimension { flat, volume, cube };
 
 using Spirv = std::vector<std::uint32_t>;
 
@@ -35,6 +44,8 @@ struct Member {
         return offset + component % rows * row_stride + component / rows % columns * column_stride +
                component / (rows * columns) * array_stride;
     }
+
+    bool operator==(const Member&) const = default;
 };
 
 // What samplers, storage images and blocks have in common.
@@ -46,12 +57,20 @@ struct Resource {
     std::uint32_t binding = 0;  // In `Shader::spirv`, where the used ones are numbered from 0 in set 0.
 };
 
-// A sampler2D.
+// Unused ones are listed only if they are flat.
 struct Sampler : Resource {
+    Dimension dimension = Dimension::flat;
     bool implicit_lod = false;  // Sampled at a level that follows from derivatives.
     // Only ever read at the fragment's own UV or coordinate. If the input has the target's size and one mip, a
     // nearest filter then gives the exact texel, and a kernel can forward the value instead of storing it.
     bool own_texel_only = false;
+};
+
+struct StorageImage : Resource {
+    Dimension dimension = Dimension::flat;
+    std::optional<Format> format;  // As declared; empty if it declares none, or none of these.
+    bool read = false;             // By the code, whatever its qualifiers say. An atomic operation does both.
+    bool written = false;
 };
 
 // A uniform block or the push constants.
@@ -60,16 +79,25 @@ struct Block : Resource {
     std::vector<Member> members;
 };
 
-// A valid module with one entry point, named "main", and all that a pipeline must know of it. A fragment shader reads
-// at most the UV and writes a vec4: a narrower output has been widened with (0, 0, 0, 1).
+// It has the block's name, not the instance's. An unused one lists no members.
+struct StorageBuffer : Block {
+    bool read = false;
+    bool written = false;
+    std::uint32_t element_bytes =
+        0;  // The stride of a last member of no fixed length, which starts at `bytes`; else 0.
+};
+
+// A valid module with one entry point, named "main", and all that a pipeline must know of it. A fragment shader writes
+// a vec4: a narrower output has been widened with (0, 0, 0, 1).
 struct Shader {
-    Stage stage = Stage::fragment;
+    ShaderKind kind = ShaderKind::fragment;
     Spirv spirv;
-    std::string digest;                        // Of `spirv`.
-    std::vector<std::filesystem::path> files;  // Every file that was read, includes too.
+    std::string digest;                        // Of all its code.
+    std::vector<std::filesystem::path> files;  // Every file that it includes.
 
     std::vector<Sampler> samplers;
-    std::vector<Resource> storage_images;  // Each an image2D; only in compute shaders.
+    std::vector<StorageImage> storage_images;
+    std::vector<StorageBuffer> storage_buffers;
     std::vector<Block> uniform_blocks;
     std::optional<Block> push_constants;
     std::array<std::uint32_t, 3> work_group{1, 1, 1};
@@ -80,6 +108,17 @@ struct Shader {
     std::uint32_t operations = 0;
     bool has_loops = false;
     bool has_uv_offsets = false;  // Whether it adds constants other than zero to its UV.
+
+    // These are set by `combine_stages`.
+    Spirv vertex_spirv;  // Draws four vertices as a triangle strip, with no vertex buffer, and shares the bindings.
+    Spirv kernel_spirv;  // Both stages as one fragment shader that reads only the UV; empty if `draw_only`.
+    bool covers_target = true;  // False if the quad may leave texels of the target unwritten.
+    std::uint32_t varying_locations = 0;
+
+    [[nodiscard]] bool writes_storage() const {
+        return std::ranges::any_of(storage_images, &StorageImage::written) ||
+               std::ranges::any_of(storage_buffers, &StorageBuffer::written);
+    }
 };
 
 }  // namespace frameloom::shader

@@ -84,8 +84,8 @@ TEST_F(DiskCache, AWarmStartWritesNothingAndAnEditedIncludeIsSeen) {
     write("value.glsl", "const float x = 0.25;");
     const auto file = write("main.frag", fragment_text("color = vec4(x);", "#include \"value.glsl\""));
     const auto build = [&](const Cache& with) {
-        const Shader shader = load_shader(Stage::fragment, file, with);
-        EXPECT_EQ(shader.files.size(), 2U);
+        const Shader shader = compile_file(file, with);
+        EXPECT_EQ(shader.files.size(), 1U);
         return lower({.passes = {{.fragment = &shader, .reads = {{}}}}}, with).spirv;
     };
     const Spirv cold = build(cache);

@@ -10,7 +10,7 @@ namespace {
 
 class Compile : public FolderTest {
 protected:
-    Shader load(const std::string& name) { return load_shader(Stage::fragment, folder / name, Cache()); }
+    Shader load(const std::string& name) { return compile_file(folder / name); }
 };
 
 TEST_F(Compile, AnyVersionLineOrNoneGivesTheSameCode) {
@@ -38,8 +38,8 @@ TEST_F(Compile, IncludesAreRelativeToTheirIncluderAndListed) {
     const auto inner = write("lib/inner.glsl", "const float x = 0.5;");
     const auto outer = write("lib/outer.glsl", "#include \"inner.glsl\"");
     write("inner.glsl", "#error the wrong folder");
-    const auto main = write("main.frag", fragment_text("color = vec4(x);", "#include \"lib\\outer.glsl\""));
-    EXPECT_EQ(load("main.frag").files, (std::vector{main, outer, inner}));
+    write("main.frag", fragment_text("color = vec4(x);", "#include \"lib\\outer.glsl\""));
+    EXPECT_EQ(load("main.frag").files, (std::vector{outer, inner}));
 }
 
 TEST_F(Compile, ByteOrderMarksAndCrlfChangeNothing) {
@@ -84,20 +84,19 @@ TEST_F(Compile, IncludesAreLimitedInDepthAndNumber) {
 
 TEST_F(Compile, ASpirvFileGivesWhatItsSourceGives) {
     const std::string text = fragment_text("color = texture(sourceTex, uv);");
-    write("pass.SPV", as_bytes(translate({.text = text}).spirv));
-    EXPECT_EQ(load("pass.SPV").spirv, compile_glsl({.text = text}, Cache()).spirv);
-    EXPECT_TRUE(fails_with([&] { load_shader(Stage::compute, folder / "pass.SPV", Cache()); }, "not a compute shader"));
+    const std::string bytes(as_bytes(translate({.text = text}).spirv));
+    EXPECT_EQ(load_spirv(ShaderKind::fragment, bytes, "pass.spv").spirv, compile_glsl({.text = text}, Cache()).spirv);
+    EXPECT_TRUE(fails_with([&] { load_spirv(ShaderKind::compute, bytes, "pass.spv"); }, "not a compute shader"));
 }
 
 TEST_F(Compile, DamagedSpirvIsRefusedByName) {
     const std::string bytes(as_bytes(fragment("color = texture(sourceTex, uv);").spirv));
     for (std::size_t length = 0; length < bytes.size(); length += 7) {
-        EXPECT_TRUE(
-            fails_with([&] { load_spirv(Stage::fragment, bytes.substr(0, length), "cut.spv"); }, "cut.spv: damaged"))
+        EXPECT_TRUE(fails_with([&] { load_spirv(ShaderKind::fragment, bytes.substr(0, length), "cut.spv"); },
+                               "cut.spv: damaged"))
             << length;
     }
-    write("text.spv", "void main() {}");
-    EXPECT_TRUE(fails_with([&] { load("text.spv"); }, "magic number"));
+    EXPECT_TRUE(fails_with([&] { load_spirv(ShaderKind::fragment, "void main() {}", "text.spv"); }, "magic number"));
 }
 
 TEST_F(Compile, TheVertexShaderIsValid) {

@@ -9,6 +9,7 @@
 
 #include "frameloom/core/error.hpp"
 
+#include "core/files.hpp"
 #include "shader/compile/compile.hpp"
 
 namespace frameloom::shader {
@@ -21,6 +22,10 @@ inline std::string fragment_text(const std::string& body, const std::string& dec
 
 inline Shader fragment(const std::string& body, const std::string& declarations = "") {
     return compile_glsl({.text = fragment_text(body, declarations)}, Cache());
+}
+
+inline Shader compile_file(const std::filesystem::path& file, const Cache& cache = Cache()) {
+    return compile_glsl({.text = read_file(file), .file = file}, cache);
 }
 
 template <class Call>

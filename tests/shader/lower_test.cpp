@@ -114,7 +114,7 @@ TEST(Lower, TakesOptimizedAndDebugSpirvOfEveryVersion) {
             optimized ? options.SetOptimizationLevel(shaderc_optimization_level_performance)
                       : options.SetGenerateDebugInfo();
             const auto result = shaderc::Compiler().CompileGlslToSpv(text, shaderc_fragment_shader, "a.frag", options);
-            const Shader shader = load_spirv(Stage::fragment, as_bytes({result.begin(), result.end()}), "a.spv");
+            const Shader shader = load_spirv(ShaderKind::fragment, as_bytes({result.begin(), result.end()}), "a.spv");
             const Kernel kernel = lower({.passes = {{&shader, {{}}}, {&shader, {{.forwarded = true}}}}}, Cache());
             EXPECT_EQ(count_of(kernel, spv::OpImageSampleExplicitLod), 1);
         }

@@ -62,7 +62,7 @@ TEST(Reflect, UsedResourcesAreRenumberedIntoOneSet) {
 }
 
 TEST(Reflect, AComputeShaderGivesItsWorkGroupAndImage) {
-    const Shader shader = compile_glsl({.stage = Stage::compute, .text = R"(
+    const Shader shader = compile_glsl({.kind = ShaderKind::compute, .text = R"(
         layout(local_size_x = 8, local_size_y = 4) in;
         layout(binding = 7) writeonly uniform image2D target;
         shared float scratch[32];
@@ -75,11 +75,11 @@ TEST(Reflect, AComputeShaderGivesItsWorkGroupAndImage) {
 
 TEST(Reflect, WhatNoPassCanSupplyIsRefusedByName) {
     const std::vector<std::array<std::string, 3>> cases{
-        {"layout(binding = 1) uniform samplerCube sky;", "color = texture(sky, vec3(1));", "cannot bind 'sky'"},
+        {"layout(binding = 1) uniform sampler2DArray sky;", "color = texture(sky, vec3(1));", "cannot bind 'sky'"},
         {"layout(binding = 1) uniform usampler2D ids;", "color = texture(ids, uv);", "cannot bind 'ids'"},
         {"layout(binding = 1) uniform sampler2D many[2];", "color = texture(many[1], uv);", "cannot bind 'many'"},
-        {"layout(binding = 1) buffer Data { vec4 v; };", "color = v;", "cannot bind 'Data'"},
-        {"layout(binding = 1, r8) uniform image2D image;", "color = imageLoad(image, ivec2(0));",
+        {"layout(binding = 1) buffer Data { vec4 v; } data[2];", "color = data[1].v;", "cannot bind 'data'"},
+        {"layout(binding = 1, r32ui) uniform uimage2D image;", "color = imageLoad(image, ivec2(0));",
          "cannot bind 'image'"},
         {"layout(location = 1) in vec3 normal;", "color = normal.xyzz;", "nothing feeds its input 'normal'"},
         {"layout(location = 1) out vec4 second;", "second = color = vec4(1);", "nothing takes its output 'second'"},

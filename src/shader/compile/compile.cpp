@@ -1,7 +1,5 @@
 #include "shader/compile/compile.hpp"
 
-#include <algorithm>
-#include <cctype>
 #include <iomanip>
 #include <sstream>
 
@@ -48,31 +46,25 @@ std::optional<Translation> from_entry(const std::string& bytes) {
     return translation;
 }
 
-bool is_spirv(const std::filesystem::path& file, std::string_view bytes) {
-    std::string extension = file.extension().string();
-    std::ranges::transform(extension, extension.begin(), [](unsigned char letter) { return std::tolower(letter); });
-    return extension == ".spv" || as_words(bytes.substr(0, sizeof(Word))) == Spirv{spv::MagicNumber};
-}
-
 }  // namespace
 
 Shader compile_glsl(const Glsl& source, const Cache& cache) {
     const std::string name = source.file.string();
     const std::string key =
-        digest({"glsl", concat(static_cast<int>(source.stage), " ", source.first_line), name, source.text});
+        digest({"glsl", concat(static_cast<int>(source.kind), " ", source.first_line), name, source.text});
     const std::optional<std::string> entry = cache.load(key);
     std::optional<Translation> translation = entry ? from_entry(*entry) : std::nullopt;
     if (!translation) {
         translation = translate(source);
         cache.store(key, to_entry(*translation));
     }
-    Shader shader =
-        reflect(source.stage, translation->spirv, source.first_line > 1 ? concat(name, ":", source.first_line) : name);
+    Shader shader = reflect(source.kind, translation->spirv,
+                            source.first_line > 1 ? concat(name, ":", source.first_line) : name, source.inputs);
     for (const IncludedFile& file : translation->includes) shader.files.push_back(file.path);
     return shader;
 }
 
-Shader load_spirv(Stage stage, std::string_view bytes, const std::string& name) {
+Shader load_spirv(ShaderKind kind, std::string_view bytes, const std::string& name, Inputs inputs) {
     const Spirv spirv = as_words(bytes);
     std::optional<std::string> flaw;
     if (spirv.empty() || spirv[0] != spv::MagicNumber) {
@@ -81,15 +73,7 @@ Shader load_spirv(Stage stage, std::string_view bytes, const std::string& name) 
         flaw = bytes.size() % sizeof(Word) != 0 ? "it ends in the middle of a word" : find_flaw(spirv);
     }
     if (flaw) throw Error(ErrorCode::invalid_shader, concat(name, ": damaged, or not SPIR-V for Vulkan: ", *flaw));
-    return reflect(stage, spirv, name);
-}
-
-Shader load_shader(Stage stage, const std::filesystem::path& file, const Cache& cache) {
-    const std::string bytes = read_file(file);
-    Shader shader = is_spirv(file, bytes) ? load_spirv(stage, bytes, file.string())
-                                          : compile_glsl({.stage = stage, .text = bytes, .file = file}, cache);
-    shader.files.insert(shader.files.begin(), file);
-    return shader;
+    return reflect(kind, spirv, name, inputs);
 }
 
 Shader fullscreen_vertex_shader(const Cache& cache) {
@@ -99,7 +83,7 @@ Shader fullscreen_vertex_shader(const Cache& cache) {
             uv = vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1) * 2.0;
             gl_Position = vec4(uv * 2.0 - 1.0, 0.0, 1.0);
         })";
-    return compile_glsl({.stage = Stage::vertex, .text = text, .file = "fullscreen.vert"}, cache);
+    return compile_glsl({.kind = ShaderKind::vertex, .text = text, .file = "fullscreen.vert"}, cache);
 }
 
 }  // namespace frameloom::shader

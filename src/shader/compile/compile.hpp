@@ -17,19 +17,17 @@ inline constexpr std::size_t max_includes = 4096;  // In one shader, counting ea
 
 // Vulkan GLSL, compiled as version 460 whatever its #version line says, and without one too.
 struct Glsl {
-    Stage stage = Stage::fragment;
+    ShaderKind kind = ShaderKind::fragment;
     std::string_view text;
     std::filesystem::path file = "shader";  // Named in errors. Includes are relative to it. It need not exist.
     std::uint32_t first_line = 1;           // Of `text` in that file.
+    Inputs inputs = Inputs::uv;
 };
 
 Shader compile_glsl(const Glsl& source, const Cache& cache);
 
 // `bytes` are validated first. `name` is for errors.
-Shader load_spirv(Stage stage, std::string_view bytes, const std::string& name);
-
-// SPIR-V if the file's name ends in .spv or its first word says so, else GLSL.
-Shader load_shader(Stage stage, const std::filesystem::path& file, const Cache& cache);
+Shader load_spirv(ShaderKind kind, std::string_view bytes, const std::string& name, Inputs inputs = Inputs::uv);
 
 // Covers the target with three vertices and no vertex buffer, and gives the UV at location 0.
 Shader fullscreen_vertex_shader(const Cache& cache);

@@ -121,7 +121,7 @@ Translation translate(const Glsl& source) {
         concat(std::string(std::max(source.first_line, 1U) - 1, '\n'), clean_text(source.text, name), "\n");
     // glslang parses GLSL's built-ins anew whenever no compiler is alive, which takes longer than most shaders do.
     static const shaderc::Compiler compiler;
-    const auto result = compiler.CompileGlslToSpv(text, kinds[static_cast<int>(source.stage)], name.c_str(), options);
+    const auto result = compiler.CompileGlslToSpv(text, kinds[static_cast<int>(source.kind)], name.c_str(), options);
     if (result.GetCompilationStatus() != shaderc_compilation_status_success) {
         throw Error(ErrorCode::invalid_shader, first_errors(result.GetErrorMessage()));
     }

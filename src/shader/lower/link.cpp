@@ -57,7 +57,7 @@ struct Host {
 };
 
 Module prepare(const Shader& fragment) {
-    Module module = parse(fragment.spirv);
+    Module module = parse(fragment.kernel_spirv.empty() ? fragment.spirv : fragment.kernel_spirv);
     chain_multiply_adds(module);
     return module;
 }
@@ -90,11 +90,7 @@ private:
     }
 
     Instruction in_host_ids(Instruction instruction) {
-        if (instruction.type != 0) instruction.type = host_id(instruction.type);
-        if (instruction.result != 0) instruction.result = host_id(instruction.result);
-        for (Operand& operand : instruction.operands) {
-            if (operand.is_id) operand.word = host_id(operand.word);
-        }
+        for_each_id(instruction, [&](Id& guest) { guest = host_id(guest); });
         return instruction;
     }
 
@@ -150,7 +146,8 @@ private:
                 substitute(variable.result, host_.symbols.at(concat("flColor", number_)));
                 return reset_on_entry(variable);
             case spv::StorageClassUniformConstant:
-                return add_sampler(variable);
+                if (index_.pointee(variable).op == spv::OpTypeSampledImage) return add_sampler(variable);
+                return host_.module.globals.push_back(in_host_ids(variable));
             case spv::StorageClassPushConstant:
                 return add_push_constants(variable);
             case spv::StorageClassPrivate:
@@ -264,12 +261,21 @@ private:
         copy.operands = {id(host_.symbols.at("flUvAt(vf2;")), id(texels)};
     }
 
+    [[nodiscard]] Word binding_of(Id variable) const {
+        const Shader& fragment = *pass_.fragment;
+        if (const auto image = position_in(fragment.storage_images, variable); image < fragment.storage_images.size())
+            return bindings_.storage_images[image];
+        if (const auto block = position_in(fragment.uniform_blocks, variable); block < fragment.uniform_blocks.size())
+            return bindings_.uniform_blocks[block];
+        return bindings_.storage_buffers.at(position_in(fragment.storage_buffers, variable));
+    }
+
     void add_decoration(const Instruction& note) {
         if (substituted_.contains(note[0]) || note[0] == push_variable_) return;
         Instruction copy = in_host_ids(note);
         if (note.op == spv::OpDecorate && note[1] == spv::DecorationBlock && note[0] == push_type_) return;
         if (note.op == spv::OpDecorate && note[1] == spv::DecorationBinding) {
-            copy.operands[2].word = bindings_.uniform_blocks.at(position_in(pass_.fragment->uniform_blocks, note[0]));
+            copy.operands[2].word = binding_of(note[0]);
         }
         host_.module.decorations.push_back(std::move(copy));
     }

@@ -20,7 +20,7 @@ void check_spec(const KernelSpec& spec) {
     require(std::ranges::any_of(spec.passes, &KernelPass::stored), "must store a result");
     for (std::size_t number = 0; number < spec.passes.size(); ++number) {
         const KernelPass& pass = spec.passes[number];
-        require(pass.fragment->stage == Stage::fragment && pass.fragment->draw_only.empty(),
+        require(pass.fragment->kind == ShaderKind::fragment && pass.fragment->draw_only.empty(),
                 "cannot stand in for this shader");
         require(pass.reads.size() == pass.fragment->samplers.size(), "needs a read for each sampler");
         for (std::size_t sampler = 0; sampler < pass.reads.size(); ++sampler) {
@@ -33,15 +33,22 @@ void check_spec(const KernelSpec& spec) {
     }
 }
 
-// The inputs come first, then each pass's target and uniform blocks.
+// The inputs come first, then each pass's target and other resources.
 Kernel lay_out(const KernelSpec& spec) {
     Kernel kernel{.tile = {spec.work_group.width, spec.work_group.height * spec.rows}};
-    std::uint32_t binding = count_inputs(spec);
+    std::uint32_t binding = static_cast<std::uint32_t>(input_dimensions(spec).size());
+    const auto bind = [&](const auto& resources) {
+        std::vector<std::uint32_t> numbers;
+        numbers.reserve(resources.size());
+        for (const Resource& resource : resources) numbers.push_back(resource.used ? binding++ : 0);
+        return numbers;
+    };
     for (const KernelPass& pass : spec.passes) {
         KernelBindings& bindings = kernel.passes.emplace_back();
         if (pass.stored) bindings.target = binding++;
-        for (const Block& block : pass.fragment->uniform_blocks)
-            bindings.uniform_blocks.push_back(block.used ? binding++ : 0);
+        bindings.uniform_blocks = bind(pass.fragment->uniform_blocks);
+        bindings.storage_images = bind(pass.fragment->storage_images);
+        bindings.storage_buffers = bind(pass.fragment->storage_buffers);
         if (const auto& push = pass.fragment->push_constants; push && push->used) {
             bindings.push_offset = push_offset_after(kernel.push_bytes, *push);
             kernel.push_bytes = bindings.push_offset + push->bytes;
@@ -102,7 +109,8 @@ Kernel lower(const KernelSpec& spec, const Cache& cache) {
         kernel.spirv = as_words(*entry);
         return kernel;
     }
-    kernel.spirv = link(translate({.stage = Stage::compute, .text = wrapper, .file = "kernel"}).spirv, spec, kernel);
+    kernel.spirv =
+        link(translate({.kind = ShaderKind::compute, .text = wrapper, .file = "kernel"}).spirv, spec, kernel);
     // A driver given invalid SPIR-V may do anything, and a .spv file can hold what no compiler would write.
     if (const std::optional<std::string> flaw = find_flaw(kernel.spirv)) {
         throw Error(ErrorCode::unsupported, concat("its SPIR-V is not valid as a compute shader: ", *flaw));

@@ -58,7 +58,9 @@ struct KernelSpec {
 struct KernelBindings {
     std::optional<std::uint32_t> target;        // A storage image of `storage_format`, if the pass is stored.
     std::vector<std::uint32_t> uniform_blocks;  // One for each of `fragment->uniform_blocks`; unused ones are 0.
-    std::uint32_t push_offset = 0;              // Where its push constants start, if it uses any; 0 for the first.
+    std::vector<std::uint32_t> storage_images;  // Likewise.
+    std::vector<std::uint32_t> storage_buffers;
+    std::uint32_t push_offset = 0;  // Where its push constants start, if it uses any; 0 for the first.
 };
 
 // All in set 0. Input i is a combined image sampler at binding i. The entry point is "main".

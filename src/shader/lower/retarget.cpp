@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <unordered_set>
+#include <utility>
 
 #include <spirv/unified1/GLSL.std.450.h>
 
@@ -9,44 +11,95 @@
 
 #include "core/text.hpp"
 #include "shader/lower/lower.hpp"
-#include "shader/spirv/index.hpp"
+#include "shader/spirv/interface.hpp"
+#include "shader/spirv/reflect.hpp"
 
 namespace frameloom::shader {
 namespace {
 
-constexpr std::pair<Format, spv::ImageFormat> image_formats[] = {
-    {Format::r8, spv::ImageFormatR8},
-    {Format::rg8, spv::ImageFormatRg8},
-    {Format::rgba8, spv::ImageFormatRgba8},
-    {Format::rgb10a2, spv::ImageFormatRgb10A2},
-    {Format::r11g11b10f, spv::ImageFormatR11fG11fB10f},
-    {Format::r16, spv::ImageFormatR16},
-    {Format::rg16, spv::ImageFormatRg16},
-    {Format::rgba16, spv::ImageFormatRgba16},
-    {Format::r16f, spv::ImageFormatR16f},
-    {Format::rg16f, spv::ImageFormatRg16f},
-    {Format::rgba16f, spv::ImageFormatRgba16f},
-    {Format::r32f, spv::ImageFormatR32f},
-    {Format::rg32f, spv::ImageFormatRg32f},
-    {Format::rgba32f, spv::ImageFormatRgba32f},
-};
-
-// Vulkan 1.3 allows the capability of the extended formats everywhere, and the one for no format only with a feature.
-void declare_format(Module& module, Format stored) {
-    const spv::ImageFormat format =
-        std::ranges::find(image_formats, stored, &std::pair<Format, spv::ImageFormat>::first)->second;
-    const Index index(module);
-    for (const Instruction& variable : module.globals) {
-        if (variable.op != spv::OpVariable || index.pointee(variable).op != spv::OpTypeImage) continue;
-        std::ranges::find(module.globals, index.pointee(variable).result, &Instruction::result)->operands[6].word =
-            format;
+std::vector<Instruction*> storage_image_variables(Module& module, const Index& index) {
+    std::vector<Instruction*> variables;
+    for (Instruction& global : module.globals) {
+        if (global.op == spv::OpVariable && index.pointee(global).op == spv::OpTypeImage) variables.push_back(&global);
     }
-    std::erase_if(module.capabilities, [](const Instruction& needed) {
-        return needed[0] == spv::CapabilityStorageImageWriteWithoutFormat ||
-               needed[0] == spv::CapabilityStorageImageReadWithoutFormat;
+    return variables;
+}
+
+Id variable_of(const Module& module, const StorageImage& image) {
+    for (const Instruction& note : module.decorations) {
+        if (note.op == spv::OpDecorate && note[1] == spv::DecorationBinding && note[2] == image.binding) return note[0];
+    }
+    return 0;
+}
+
+// The variable, and every pointer, parameter and value that it becomes.
+std::unordered_set<Id> aliases_of(const Index& index, Id variable) {
+    std::unordered_set<Id> aliases;
+    for (std::vector<Id> pending{variable}; !pending.empty();) {
+        const Id value = pending.back();
+        pending.pop_back();
+        if (!aliases.insert(value).second) continue;
+        for (const auto& [by, operand] : index.uses(value)) {
+            if (by->op == spv::OpLoad || by->op == spv::OpCopyObject) pending.push_back(by->result);
+            if (by->op == spv::OpFunctionCall) pending.push_back(index.parameter((*by)[0], operand - 1).result);
+        }
+    }
+    return aliases;
+}
+
+// Other images may share the type that it had, so the variable and all its aliases get another.
+void retype_image(Module& module, Id variable, spv::ImageFormat format) {
+    const Index index(module);
+    const std::unordered_set<Id> aliases = aliases_of(index, variable);
+    Instruction moved = index[variable];
+    const Id old_image = index.pointee(moved).result;
+    std::vector<Operand> operands = index[old_image].operands;
+    operands[6].word = format;
+
+    std::erase_if(module.globals, [&](const Instruction& global) { return global.result == variable; });
+    const Id image = module.declare(spv::OpTypeImage, 0, operands);
+    moved.type = module.declare(spv::OpTypePointer, 0, {literal(spv::StorageClassUniformConstant), id(image)});
+    module.globals.push_back(moved);
+    for (Instruction& alias : module.code) {
+        if (aliases.contains(alias.result)) alias.type = alias.type == old_image ? image : moved.type;
+    }
+    for (auto function = module.code.begin(); function != module.code.end(); ++function) {
+        if (function->op != spv::OpFunction) continue;
+        std::vector<Operand> signature{id(function->type)};
+        for (auto next = function + 1; next->op == spv::OpFunctionParameter; ++next)
+            signature.push_back(id(next->type));
+        function->operands[1].word = module.declare(spv::OpTypeFunction, 0, signature);
+    }
+}
+
+// Vulkan 1.3 allows the capability of the extended formats everywhere. Those for no format go once nothing needs them.
+void update_format_capabilities(Module& module) {
+    const Index index(module);
+    const bool all_declare = std::ranges::all_of(storage_image_variables(module, index), [&](const Instruction* image) {
+        return index.pointee(*image)[6] != spv::ImageFormatUnknown;
+    });
+    std::erase_if(module.capabilities, [&](const Instruction& needed) {
+        return needed[0] == spv::CapabilityStorageImageExtendedFormats ||
+               (all_declare && (needed[0] == spv::CapabilityStorageImageWriteWithoutFormat ||
+                                needed[0] == spv::CapabilityStorageImageReadWithoutFormat));
     });
     module.capabilities.push_back(
         {.op = spv::OpCapability, .operands = {literal(spv::CapabilityStorageImageExtendedFormats)}});
+}
+
+Module with_format(const Spirv& spirv, const StorageImage& image, Format format) {
+    Module module = parse(spirv);
+    retype_image(module, variable_of(module, image), image_format_of(format));
+    update_format_capabilities(module);
+    return module;
+}
+
+Spirv assemble_valid(Module module, Format format) {
+    Spirv spirv = assemble(std::move(module));
+    if (const auto flaw = find_flaw(spirv)) {
+        throw Error(ErrorCode::unsupported, concat("cannot be made to write ", to_string(format), ": ", *flaw));
+    }
+    return spirv;
 }
 
 // Appends arithmetic on vec4s to a function's code.
@@ -96,14 +149,15 @@ private:
     Id vector_;
 };
 
-void encode_stores(Module& module, Format target) {
-    if (std::ranges::count(module.code, spv::OpImageRead, &Instruction::op) > 0 || module.imports.empty()) {
+void encode_stores(Module& module, const StorageImage& image, Format target) {
+    if (image.read || module.imports.empty()) {
         throw Error(ErrorCode::unsupported, concat("cannot have its accesses encoded for ", to_string(target)));
     }
+    const std::unordered_set<Id> aliases = aliases_of(Index(module), variable_of(module, image));
     Instructions code;
     Encoder encoder(module, code);
     for (Instruction& instruction : module.code) {
-        if (instruction.op == spv::OpImageWrite) {
+        if (instruction.op == spv::OpImageWrite && aliases.contains(instruction[0])) {
             Operand& texel = instruction.operands[2];
             if (format_info(target).is_srgb) texel = encoder.to_srgb(texel);
             if (is_bgra(target)) texel = encoder.to_bgra(texel);
@@ -115,15 +169,26 @@ void encode_stores(Module& module, Format target) {
 
 }  // namespace
 
-Spirv retarget(const Shader& compute, Format target) {
-    Module module = parse(compute.spirv);
-    declare_format(module, storage_format(target));
-    if (storage_format(target) != target) encode_stores(module, target);
-    Spirv spirv = assemble(std::move(module));
-    if (const auto flaw = find_flaw(spirv)) {
-        throw Error(ErrorCode::unsupported, concat("cannot be made to write ", to_string(target), ": ", *flaw));
+Shader declare_format(Shader shader, std::size_t image, Format format) {
+    StorageImage& declared = shader.storage_images.at(image);
+    if (storage_format(format) != format) {
+        throw Error(ErrorCode::unsupported,
+                    concat("cannot use '", declared.name, "' as a storage image in ", to_string(format)));
     }
-    return spirv;
+    if (std::exchange(declared.format, format) == format || !declared.used) return shader;
+    for (Spirv* code : {&shader.spirv, &shader.kernel_spirv}) {
+        if (!code->empty()) *code = assemble_valid(with_format(*code, declared, format), format);
+    }
+    shader.digest = digest_of(shader);
+    return shader;
+}
+
+Spirv retarget(const Shader& compute, std::size_t target_image, Format target) {
+    const StorageImage& image = compute.storage_images.at(target_image);
+    if (!image.used) return compute.spirv;
+    Module module = with_format(compute.spirv, image, storage_format(target));
+    if (storage_format(target) != target) encode_stores(module, image, target);
+    return assemble_valid(std::move(module), target);
 }
 
 }  // namespace frameloom::shader

@@ -76,8 +76,11 @@ std::string read_back(const std::string& color, Format format, HalfRounding half
 std::string declarations(const KernelSpec& spec, const Kernel& kernel) {
     std::string text = concat("layout(local_size_x = ", spec.work_group.width,
                               ", local_size_y = ", spec.work_group.height, ") in;\nvec2 flUv;\nvec4 flFragCoord;\n");
-    for (std::uint32_t input = 0, count = count_inputs(spec); input < count; ++input) {
-        text += concat("layout(binding = ", input, ") uniform sampler2D flInput", input, ";\n");
+    constexpr std::string_view sampler_types[] = {"sampler2D", "sampler3D", "samplerCube"};
+    const std::vector<Dimension> inputs = input_dimensions(spec);
+    for (std::size_t input = 0; input < inputs.size(); ++input) {
+        text += concat("layout(binding = ", input, ") uniform ", sampler_types[static_cast<int>(inputs[input])],
+                       " flInput", input, ";\n");
     }
     for (std::size_t pass = 0; pass < spec.passes.size(); ++pass) {
         text += concat("vec4 flColor", pass, ", flForwarded", pass, ";\nvoid flShade", pass, "() {}\n");
@@ -115,12 +118,14 @@ void shade() {
 }
 
 // Every row is shaded before any is stored, so that all their reads can be in flight together. The last rows may lie
-// past the edge, as a draw's helper invocations do.
+// past the edge, as a draw's helper invocations do, unless shading them would write to storage.
 std::string main_function(const KernelSpec& spec) {
+    const bool has_effects = std::ranges::any_of(spec.passes, &Shader::writes_storage, &KernelPass::fragment);
     std::string shading, storing;
     for (std::uint32_t row = 0; row < spec.rows; ++row) {
-        shading += concat("    row = ", row, ";\n    shade();\n");
-        storing += concat("    if (first.y + ", row, " < extent.y) {\n");
+        const std::string if_inside = concat("if (first.y + ", row, " < extent.y) ");
+        shading += concat("    row = ", row, ";\n    ", has_effects ? if_inside : "", "shade();\n");
+        storing += concat("    ", if_inside, "{\n");
         for (std::size_t pass = 0; pass < spec.passes.size(); ++pass) {
             if (!spec.passes[pass].stored) continue;
             const std::string result = concat("result", row, "_", pass);
@@ -144,15 +149,17 @@ std::string main_function(const KernelSpec& spec) {
 
 }  // namespace
 
-std::uint32_t count_inputs(const KernelSpec& spec) {
-    std::uint32_t count = 0;
+std::vector<Dimension> input_dimensions(const KernelSpec& spec) {
+    std::vector<Dimension> inputs;
     for (const KernelPass& pass : spec.passes) {
         for (std::size_t sampler = 0; sampler < pass.fragment->samplers.size(); ++sampler) {
             const KernelRead& read = pass.reads.at(sampler);
-            if (pass.fragment->samplers[sampler].used && !read.forwarded) count = std::max(count, read.index + 1);
+            if (!pass.fragment->samplers[sampler].used || read.forwarded) continue;
+            if (read.index >= inputs.size()) inputs.resize(read.index + 1);
+            inputs[read.index] = pass.fragment->samplers[sampler].dimension;
         }
     }
-    return count;
+    return inputs;
 }
 
 std::string write_wrapper(const KernelSpec& spec, const Kernel& kernel) {

@@ -15,7 +15,7 @@ namespace frameloom::shader {
 //     flUvAt         the UV of the texel at an offset
 std::string write_wrapper(const KernelSpec& spec, const Kernel& kernel);
 
-// How many inputs the passes read.
-std::uint32_t count_inputs(const KernelSpec& spec);
+// One for each input that the passes read.
+std::vector<Dimension> input_dimensions(const KernelSpec& spec);
 
 }  // namespace frameloom::shader

@@ -1,6 +1,7 @@
 #include "shader/spirv/analysis.hpp"
 
 #include <algorithm>
+#include <unordered_set>
 
 #include <spirv/unified1/GLSL.std.450.h>
 
@@ -12,11 +13,19 @@ namespace {
 
 // Those that mean the same in a dispatch as in a draw. All others keep a shader a draw, future ones included.
 constexpr spv::Capability stage_neutral_capabilities[] = {
-    spv::CapabilityMatrix,     spv::CapabilityShader,
-    spv::CapabilityImageQuery, spv::CapabilityImageGatherExtended,
-    spv::CapabilityFloat16,    spv::CapabilityFloat64,
-    spv::CapabilityInt8,       spv::CapabilityInt16,
-    spv::CapabilityInt64,      spv::CapabilityDerivativeControl,
+    spv::CapabilityMatrix,
+    spv::CapabilityShader,
+    spv::CapabilityImageQuery,
+    spv::CapabilityImageGatherExtended,
+    spv::CapabilityFloat16,
+    spv::CapabilityFloat64,
+    spv::CapabilityInt8,
+    spv::CapabilityInt16,
+    spv::CapabilityInt64,
+    spv::CapabilityDerivativeControl,
+    spv::CapabilityStorageImageExtendedFormats,
+    spv::CapabilityStorageImageReadWithoutFormat,
+    spv::CapabilityStorageImageWriteWithoutFormat,
 };
 
 constexpr std::array<float, 2> no_offset{};
@@ -42,10 +51,11 @@ std::string_view fragment_feature(const Instruction& instruction, const Index& i
     }
 }
 
-std::string draw_only_variable(const Instruction& variable, const Index& index) {
+std::string draw_only_variable(const Instruction& variable, const Index& index, Inputs inputs) {
     if (variable[0] != spv::StorageClassInput && variable[0] != spv::StorageClassOutput) return {};
     if (index.uses(variable.result).empty()) return {};
     const auto built_in = index.decoration(variable.result, spv::DecorationBuiltIn);
+    if (!built_in && inputs == Inputs::varyings) return {};
     const bool is_located = index.decoration(variable.result, spv::DecorationLocation).has_value();
     if (built_in ? *built_in != spv::BuiltInFragCoord : !is_located) {
         const std::string name = index.name(variable.result);
@@ -174,10 +184,19 @@ bool reads_texels(const Instruction& instruction) {
     return instruction.op >= spv::OpImageSampleImplicitLod && instruction.op <= spv::OpImageDrefGather;
 }
 
-// The instructions that a sampler's variable ends up in.
-std::vector<const Instruction*> find_consumers(const Index& index, Id variable) {
+std::vector<Id> variables_of(const Module& module, const Sampler& sampler) {
+    std::vector<Id> variables;
+    for (const Instruction& note : module.decorations) {
+        if (note.op == spv::OpDecorate && note[1] == spv::DecorationBinding && note[2] == sampler.binding)
+            variables.push_back(note[0]);
+    }
+    return variables;
+}
+
+// The instructions that a sampler's variables end up in.
+std::vector<const Instruction*> find_consumers(const Index& index, std::vector<Id> pending) {
     std::vector<const Instruction*> consumers;
-    for (std::vector<Id> pending{variable}; !pending.empty();) {
+    while (!pending.empty()) {
         const Id value = pending.back();
         pending.pop_back();
         for (const Index::Use& use : index.uses(value)) {
@@ -202,13 +221,13 @@ bool reads_own_texel(const Instruction& read, const Index& index, PositionFlow& 
 
 }  // namespace
 
-std::string find_draw_only_reason(const Module& module, const Index& index) {
+std::string find_draw_only_reason(const Module& module, const Index& index, Inputs inputs) {
     for (const Instruction& instruction : module.code) {
         const std::string_view feature = fragment_feature(instruction, index);
         if (!feature.empty()) return concat("it uses ", feature);
     }
     for (const Instruction& global : module.globals) {
-        std::string reason = global.op == spv::OpVariable ? draw_only_variable(global, index) : "";
+        std::string reason = global.op == spv::OpVariable ? draw_only_variable(global, index, inputs) : "";
         if (!reason.empty()) return reason;
     }
     for (const Instruction& mode : module.modes) {
@@ -225,8 +244,7 @@ std::string find_draw_only_reason(const Module& module, const Index& index) {
     return {};
 }
 
-void analyse_sampling(const Module& module, const Index& index, std::span<const Id> variables,
-                      std::span<Sampler> samplers) {
+void analyse_sampling(const Module& module, const Index& index, Inputs inputs, std::span<Sampler> samplers) {
     // A sampler that is handed to a function may be any of those that are sampled through a parameter.
     const bool implicit_through_parameter = std::ranges::any_of(module.code, [&](const Instruction& instruction) {
         if (!samples_implicitly(instruction)) return false;
@@ -234,10 +252,10 @@ void analyse_sampling(const Module& module, const Index& index, std::span<const 
         return sampler.op != spv::OpLoad || index[sampler[0]].op != spv::OpVariable;
     });
     PositionFlow flow(module, index);
-    for (std::size_t number = 0; number < samplers.size(); ++number) {
-        Sampler& sampler = samplers[number];
-        sampler.own_texel_only = sampler.used;
-        for (const Instruction* consumer : find_consumers(index, variables[number])) {
+    for (Sampler& sampler : samplers) {
+        if (!sampler.used) continue;
+        sampler.own_texel_only = sampler.dimension == Dimension::flat && inputs == Inputs::uv;
+        for (const Instruction* consumer : find_consumers(index, variables_of(module, sampler))) {
             const bool is_query = consumer->op >= spv::OpImageQuerySizeLod && consumer->op <= spv::OpImageQuerySamples;
             const bool escapes = !reads_texels(*consumer) && !is_query;
             sampler.implicit_lod |= samples_implicitly(*consumer) || (escapes && implicit_through_parameter);
@@ -246,12 +264,36 @@ void analyse_sampling(const Module& module, const Index& index, std::span<const 
     }
 }
 
+Accesses find_accesses(const Index& index, Id variable) {
+    const bool is_image = index.pointee(index[variable]).op == spv::OpTypeImage;
+    Accesses accesses;
+    std::unordered_set<Id> seen;
+    for (std::vector<Id> pending{variable}; !pending.empty();) {
+        const Id value = pending.back();
+        pending.pop_back();
+        if (!seen.insert(value).second) continue;
+        for (const auto& [by, operand] : index.uses(value)) {
+            if (derives_pointer(*by) || (is_image && by->op == spv::OpLoad)) {
+                pending.push_back(by->result);
+            } else if (by->op == spv::OpFunctionCall) {
+                pending.push_back(index.parameter((*by)[0], operand - 1).result);
+            } else if (by->op != spv::OpArrayLength && by->op != spv::OpImageQuerySize) {
+                accesses.read |= by->op != spv::OpStore && by->op != spv::OpImageWrite;
+                accesses.written |= by->op != spv::OpLoad && by->op != spv::OpImageRead;
+            }
+        }
+    }
+    return accesses;
+}
+
 void weigh(const Module& module, const Index& index, Shader& shader) {
+    shader.samples = 0;
+    shader.has_uv_offsets = false;
     for (const Instruction& instruction : module.code) {
         shader.samples += reads_texels(instruction);
         shader.has_loops |= instruction.op == spv::OpLoopMerge;
         shader.has_uv_offsets |=
-            shader.stage == Stage::fragment && uv_offset(instruction, index).value_or(no_offset) != no_offset;
+            shader.kind == ShaderKind::fragment && uv_offset(instruction, index).value_or(no_offset) != no_offset;
     }
     shader.operations = static_cast<std::uint32_t>(module.code.size());
 }

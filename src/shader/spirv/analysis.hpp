@@ -5,15 +5,22 @@
 #include "shader/shader.hpp"
 #include "shader/spirv/index.hpp"
 
-// What a fragment shader does, as far as lowering depends on it.
+// What a shader does, as far as lowering and barriers depend on it.
 namespace frameloom::shader {
 
 // See `Shader::draw_only`.
-std::string find_draw_only_reason(const Module& module, const Index& index);
+std::string find_draw_only_reason(const Module& module, const Index& index, Inputs inputs);
 
-// Sets `implicit_lod` and `own_texel_only`. `variables` holds each sampler's id.
-void analyse_sampling(const Module& module, const Index& index, std::span<const Id> variables,
-                      std::span<Sampler> samplers);
+// Sets `implicit_lod` and `own_texel_only`. The module's bindings must be those of `samplers`.
+void analyse_sampling(const Module& module, const Index& index, Inputs inputs, std::span<Sampler> samplers);
+
+struct Accesses {
+    bool read = false;
+    bool written = false;
+};
+
+// What the code does to a storage image or buffer.
+Accesses find_accesses(const Index& index, Id variable);
 
 // Sets `samples`, `operations`, `has_loops` and `has_uv_offsets`.
 void weigh(const Module& module, const Index& index, Shader& shader);

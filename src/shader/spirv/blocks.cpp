@@ -30,6 +30,9 @@ public:
             add_struct(type, place);
         } else if (type.op == spv::OpTypeArray) {
             add_array(type, place);
+        } else if (type.op == spv::OpTypeRuntimeArray) {
+            if (place.offset > max_block_bytes) refuse_size();
+            block_.bytes = static_cast<Word>(place.offset);
         } else {
             add_numbers(type, place, 1, 0);
         }
@@ -115,6 +118,14 @@ private:
 
 void reflect_members(const Index& index, const Instruction& type, Block& block) {
     MemberLister(index, block).add(type, {});
+}
+
+void reflect_buffer(const Index& index, const Instruction& type, StorageBuffer& buffer) {
+    reflect_members(index, type, buffer);
+    if (type.operands.empty()) return;
+    const Instruction& last = index[type.operands.back().word];
+    if (last.op != spv::OpTypeRuntimeArray) return;
+    buffer.element_bytes = index.decoration(last.result, spv::DecorationArrayStride).value_or(0);
 }
 
 }  // namespace frameloom::shader

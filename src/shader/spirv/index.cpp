@@ -54,6 +54,10 @@ const Instruction& Index::pointee(const Instruction& variable) const {
     return (*this)[(*this)[variable.type][1]];
 }
 
+const Instruction& Index::parameter(Id function, std::size_t position) const {
+    return (&(*this)[function])[position + 1];  // They follow it in the code.
+}
+
 std::string Index::name(Id target, std::optional<Word> member) const {
     for (const Instruction* note : notes(target, member)) {
         if (note->op == spv::OpName || note->op == spv::OpMemberName) return note->text(member ? 2 : 1);

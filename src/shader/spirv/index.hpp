@@ -27,6 +27,7 @@ public:
     [[nodiscard]] std::span<const Use> uses(Id value) const;
 
     [[nodiscard]] const Instruction& pointee(const Instruction& variable) const;
+    [[nodiscard]] const Instruction& parameter(Id function, std::size_t position) const;
     [[nodiscard]] std::string name(Id target, std::optional<Word> member = {}) const;
 
     // The decoration's value, or 0 for one that has none.

@@ -141,6 +141,10 @@ void Module::decorate(Id target, spv::Decoration decoration, Word value) {
     decorations.push_back({.op = spv::OpDecorate, .operands = {id(target), literal(decoration), literal(value)}});
 }
 
+void refuse(const std::string& message) {
+    throw Error(ErrorCode::invalid_shader, message);
+}
+
 std::optional<std::string> find_flaw(const Spirv& spirv) {
     std::string flaw;
     spvtools::SpirvTools tools(SPV_ENV_VULKAN_1_3);

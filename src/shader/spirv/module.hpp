@@ -43,6 +43,22 @@ struct Instruction {
     [[nodiscard]] std::string text(std::size_t operand) const;
 };
 
+// Calls `change` with a reference to each id in the instruction.
+template <class Change>
+void for_each_id(Instruction& instruction, const Change& change) {
+    if (instruction.type != 0) change(instruction.type);
+    if (instruction.result != 0) change(instruction.result);
+    for (Operand& operand : instruction.operands) {
+        if (operand.is_id) change(operand.word);
+    }
+}
+
+// Whether its result points into whatever its first operand does, if that is a pointer.
+inline bool derives_pointer(const Instruction& instruction) {
+    return instruction.op == spv::OpAccessChain || instruction.op == spv::OpInBoundsAccessChain ||
+           instruction.op == spv::OpCopyObject;
+}
+
 using Instructions = std::vector<Instruction>;
 
 // Debug information other than names is left out.
@@ -61,6 +77,9 @@ struct Module {
     void decorate(Id target, spv::Decoration decoration, Word value);
     [[nodiscard]] Id entry_function() const { return entry_points.at(0)[1]; }
 };
+
+// Throws `invalid_shader`.
+[[noreturn]] void refuse(const std::string& message);
 
 // What is wrong with the words as a Vulkan 1.3 shader, if anything.
 std::optional<std::string> find_flaw(const Spirv& spirv);
