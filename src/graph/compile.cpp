@@ -9,10 +9,10 @@
 namespace frameloom {
 namespace {
 
-using detail::Frame;
+using detail::Declarations;
 using detail::Timelines;
 
-void attach_uses(Frame& frame) {
+void attach_uses(Declarations& frame) {
     std::uint32_t begin = 0;
     for (PassInfo& pass : frame.passes) {
         const std::uint32_t end = frame.use_ends[index_of(pass.id)];
@@ -21,7 +21,7 @@ void attach_uses(Frame& frame) {
     }
 }
 
-bool survives(const Frame& frame, const PassInfo& pass) {
+bool survives(const Declarations& frame, const PassInfo& pass) {
     if (pass.has_side_effect) return true;
     // Writes are mostly declared last.
     for (const Use& use : std::views::reverse(pass.uses)) {
@@ -31,7 +31,7 @@ bool survives(const Frame& frame, const PassInfo& pass) {
 }
 
 // Every consumer is registered after its producer, so one walk backwards settles what is needed.
-void cull(Frame& frame, std::vector<PassId>& survivors) {
+void cull(Declarations& frame, std::vector<PassId>& survivors) {
     survivors.clear();
     for (PassInfo* pass = frame.passes.end(); pass != frame.passes.begin();) {
         if (!survives(frame, *--pass)) continue;
@@ -43,7 +43,7 @@ void cull(Frame& frame, std::vector<PassId>& survivors) {
     std::reverse(survivors.begin(), survivors.end());
 }
 
-void fold_queues(Frame& frame, std::span<const QueueId> fold) {
+void fold_queues(Declarations& frame, std::span<const QueueId> fold) {
     for (PassInfo& pass : frame.passes) {
         const std::size_t logical = index_of(pass.logical_queue);
         if (!fold.empty() && (logical >= fold.size() || index_of(fold[logical]) >= max_queues)) {
@@ -54,7 +54,7 @@ void fold_queues(Frame& frame, std::span<const QueueId> fold) {
     }
 }
 
-void number_signals(Frame& frame, Timelines& timelines, std::span<const FamilyId> families) {
+void number_signals(Declarations& frame, Timelines& timelines, std::span<const FamilyId> families) {
     timelines.final_signals = {};
     for (const PassId id : timelines.order) frame[id].signal = ++timelines.final_signals[index_of(frame[id].queue)];
     timelines.executing_queues.clear();
@@ -73,7 +73,7 @@ const CompiledGraph& GraphCore::compile(const CompileOptions& options) {
     detail::GraphState& state = *state_;
     state.require(detail::Phase::declaring, "compile");
     state.phase = detail::Phase::failed;  // until the last step is through
-    Frame& frame = state.frame;
+    Declarations& frame = state.frame;
     Timelines& timelines = state.timelines;
 
     attach_uses(frame);

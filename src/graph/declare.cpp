@@ -8,7 +8,7 @@
 namespace frameloom {
 namespace {
 
-using detail::Frame;
+using detail::Declarations;
 using detail::GraphState;
 using detail::Phase;
 using detail::Version;
@@ -25,14 +25,14 @@ std::string_view join_names(detail::Arena& arena, std::string_view prefix, std::
     return {text, std::copy(name.begin(), name.end(), std::copy(prefix.begin(), prefix.end(), text))};
 }
 
-[[noreturn]] void throw_stale(const Frame& frame, const Version& version) {
+[[noreturn]] void throw_stale(const Declarations& frame, const Version& version) {
     throw Error(ErrorCode::stale_handle,
                 concat("pass '", frame.passes.back().name, "' uses a stale handle to '", frame[version.resource].name,
                        "', which pass '", frame[version.replaced_by].name,
                        "' has written since; use the handle that the write returned"));
 }
 
-[[noreturn]] void throw_unwritten(const Frame& frame, const Version& version) {
+[[noreturn]] void throw_unwritten(const Declarations& frame, const Version& version) {
     throw Error(ErrorCode::unwritten_read,
                 concat("pass '", frame.passes.back().name, "' reads '", frame[version.resource].name,
                        "', which nothing has written; write it first, and read the handle that the write returns"));
@@ -47,13 +47,13 @@ inline Version& current_version(GraphState& state, AnyHandle handle) {
     return version;
 }
 
-inline VersionId add_version(Frame& frame, const Version& version) {
+inline VersionId add_version(Declarations& frame, const Version& version) {
     frame.versions.add(version);
     return static_cast<VersionId>(frame.versions.size() - 1);
 }
 
-VersionId add_resource(Frame& frame, std::string_view name, const detail::ResourceType& type, const void* descriptor,
-                       PassId creator) {
+VersionId add_resource(Declarations& frame, std::string_view name, const detail::ResourceType& type,
+                       const void* descriptor, PassId creator) {
     const auto id = static_cast<ResourceId>(frame.resources.size());
     ResourceInfo& resource = frame.resources.add({});
     resource.name = keep_name(frame.arena, name);
@@ -65,7 +65,8 @@ VersionId add_resource(Frame& frame, std::string_view name, const detail::Resour
     return add_version(frame, {.resource = id});
 }
 
-inline void add_use(Frame& frame, ResourceId resource, VersionId consumes, VersionId produces, const void* access) {
+inline void add_use(Declarations& frame, ResourceId resource, VersionId consumes, VersionId produces,
+                    const void* access) {
     const PassId pass = frame.passes.back().id;
     const void* type = frame[resource].type;
     frame.uses.add({pass, resource, consumes, produces, access, type});
@@ -77,7 +78,7 @@ void do_nothing(void* /*closure*/, PassResources& /*context*/) {}
 
 void GraphCore::begin_pass(std::string_view name) {
     state_->require(Phase::declaring, "add a pass");
-    Frame& frame = state_->frame;
+    Declarations& frame = state_->frame;
     const auto id = static_cast<PassId>(frame.passes.size());
     const std::string_view kept_name = keep_name(frame.arena, name);
     PassInfo& pass = frame.passes.add({});
@@ -87,7 +88,7 @@ void GraphCore::begin_pass(std::string_view name) {
 }
 
 void GraphCore::end_pass(detail::Callback callback) {
-    Frame& frame = state_->frame;
+    Declarations& frame = state_->frame;
     frame.callbacks.add(callback);
     frame.use_ends.add(static_cast<std::uint32_t>(frame.uses.size()));
     state_->phase = Phase::declaring;
@@ -119,7 +120,7 @@ AnyHandle GraphCore::declare_transient(std::string_view name, const detail::Reso
 AnyHandle GraphCore::declare_import(std::string_view name, const detail::ResourceType& type, const void* descriptor,
                                     void* object, const ImportOptions& options) {
     state_->require_declaring("import a resource");
-    Frame& frame = state_->frame;
+    Declarations& frame = state_->frame;
     if (options.owner) begin_pass(join_names(frame.arena, "owner of ", name));
     const VersionId id = add_resource(frame, name, type, descriptor, PassId::none);
     frame[id].has_content = true;
@@ -136,7 +137,7 @@ AnyHandle GraphCore::declare_import(std::string_view name, const detail::Resourc
 }
 
 void GraphCore::declare_read(AnyHandle handle, const void* access) {
-    Frame& frame = state_->frame;
+    Declarations& frame = state_->frame;
     Version& version = current_version(*state_, handle);
     if (!version.has_content) throw_unwritten(frame, version);
     const PassId pass = frame.passes.back().id;
@@ -147,7 +148,7 @@ void GraphCore::declare_read(AnyHandle handle, const void* access) {
 }
 
 AnyHandle GraphCore::declare_write(AnyHandle handle, const void* access) {
-    Frame& frame = state_->frame;
+    Declarations& frame = state_->frame;
     Version& old = current_version(*state_, handle);
     PassInfo& pass = frame.passes.back();
     const ResourceId resource = old.resource;
@@ -165,7 +166,7 @@ AnyHandle GraphCore::declare_write(AnyHandle handle, const void* access) {
 }
 
 AnyHandle GraphCore::declare_final(AnyHandle handle, const void* access) {
-    Frame& frame = state_->frame;
+    Declarations& frame = state_->frame;
     const std::string_view name = info(handle).name;
     const Version version = frame[handle.version()];
     // An import that nobody wrote belongs to whoever read it.

@@ -141,7 +141,7 @@ private:
     }
 
     GraphState& state_;
-    Frame& frame_;
+    Declarations& frame_;
     PassResources& context_;
     QueueBackend* backend_;
     RecycleQueue* recycle_;

@@ -2,7 +2,7 @@
 
 namespace frameloom::detail {
 
-void Lifetimes::find(Frame& frame, const Timelines& timelines) {
+void Lifetimes::find(Declarations& frame, const Timelines& timelines) {
     queue_count_ = timelines.queue_count;
     transients_.clear();
     last_signals_.assign(frame.resources.size() * queue_count_, 0);

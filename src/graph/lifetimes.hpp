@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "graph/frame.hpp"
+#include "graph/declarations.hpp"
 
 namespace frameloom::detail {
 
@@ -11,7 +11,7 @@ namespace frameloom::detail {
 class Lifetimes {
 public:
     // Fills in `uses` and `last_signals` of the resources.
-    void find(Frame& frame, const Timelines& timelines);
+    void find(Declarations& frame, const Timelines& timelines);
 
     // The used transients, in the order of their first uses.
     [[nodiscard]] std::span<ResourceInfo* const> transients() const { return {transients_.begin(), transients_.end()}; }

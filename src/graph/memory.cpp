@@ -10,7 +10,7 @@
 
 namespace frameloom::detail {
 
-void MemoryPlanner::place(Frame& frame, const Lifetimes& lifetimes, const Precedence& precedence,
+void MemoryPlanner::place(Declarations& frame, const Lifetimes& lifetimes, const Precedence& precedence,
                           const CompileOptions& options) {
     gather_requests(lifetimes, options);
     measure(frame);
@@ -59,7 +59,7 @@ void MemoryPlanner::gather_requests(const Lifetimes& lifetimes, const CompileOpt
     }
 }
 
-void MemoryPlanner::measure(const Frame& frame) {
+void MemoryPlanner::measure(const Declarations& frame) {
     live_changes_.assign(frame.passes.size() + 1, 0);
     std::uint64_t total = 0;
     for (const Request& request : requests_) {
@@ -77,8 +77,8 @@ void MemoryPlanner::measure(const Frame& frame) {
 
 // Every use of a resource follows its first, so memory is free for a newcomer once the last use on every queue
 // happens before the newcomer's first pass.
-std::uint64_t MemoryPlanner::pack(const Frame& frame, std::span<const Request> requests, const Lifetimes& lifetimes,
-                                  const Precedence& precedence, std::uint32_t attempts) {
+std::uint64_t MemoryPlanner::pack(const Declarations& frame, std::span<const Request> requests,
+                                  const Lifetimes& lifetimes, const Precedence& precedence, std::uint32_t attempts) {
     const std::size_t lanes = precedence.queue_count();
     problem_.lane_count = lanes;
     problem_.blocks.resize(requests.size());
@@ -134,7 +134,7 @@ std::uint64_t MemoryPlanner::lay_end_to_end(std::span<const Request> requests, b
 }
 
 // Paints each resource over a map of the heap, in order of first use, and notes what it paints over.
-void MemoryPlanner::find_takeovers(Frame& frame, std::span<const Request> requests) {
+void MemoryPlanner::find_takeovers(Declarations& frame, std::span<const Request> requests) {
     // From each offset up to the next, the latest holder.
     ArenaMap<std::uint64_t, const ResourceInfo*> holders(frame.arena);
     holders.emplace(0, nullptr);
@@ -163,7 +163,8 @@ void MemoryPlanner::find_takeovers(Frame& frame, std::span<const Request> reques
 }
 
 // The order is transitive, so it is enough to compare each member with the one before it.
-void MemoryPlanner::check_alias_groups(const Frame& frame, const Lifetimes& lifetimes, const Precedence& precedence) {
+void MemoryPlanner::check_alias_groups(const Declarations& frame, const Lifetimes& lifetimes,
+                                       const Precedence& precedence) {
     latest_members_.assign(frame.alias_group_count, nullptr);
     for (const ResourceInfo* member : lifetimes.transients()) {
         if (member->alias_group == AliasGroupId::none) continue;

@@ -5,7 +5,7 @@
 
 #include "frameloom/graph/compile_options.hpp"
 
-#include "graph/frame.hpp"
+#include "graph/declarations.hpp"
 #include "graph/lifetimes.hpp"
 #include "graph/packer.hpp"
 #include "graph/precedence.hpp"
@@ -15,9 +15,10 @@ namespace frameloom::detail {
 // Gives each transient its place in a heap, and finds whose memory it takes over.
 class MemoryPlanner {
 public:
-    void place(Frame& frame, const Lifetimes& lifetimes, const Precedence& precedence, const CompileOptions& options);
+    void place(Declarations& frame, const Lifetimes& lifetimes, const Precedence& precedence,
+               const CompileOptions& options);
     // Throws `alias_overlap`.
-    void check_alias_groups(const Frame& frame, const Lifetimes& lifetimes, const Precedence& precedence);
+    void check_alias_groups(const Declarations& frame, const Lifetimes& lifetimes, const Precedence& precedence);
 
     [[nodiscard]] std::span<const HeapInfo> heaps() const { return heaps_; }
     [[nodiscard]] std::uint64_t unshared_bytes() const { return unshared_bytes_; }
@@ -39,11 +40,11 @@ private:
     };
 
     void gather_requests(const Lifetimes& lifetimes, const CompileOptions& options);
-    void measure(const Frame& frame);
-    std::uint64_t pack(const Frame& frame, std::span<const Request> requests, const Lifetimes& lifetimes,
+    void measure(const Declarations& frame);
+    std::uint64_t pack(const Declarations& frame, std::span<const Request> requests, const Lifetimes& lifetimes,
                        const Precedence& precedence, std::uint32_t attempts);
     std::uint64_t lay_end_to_end(std::span<const Request> requests, bool share_slots);
-    void find_takeovers(Frame& frame, std::span<const Request> requests);
+    void find_takeovers(Declarations& frame, std::span<const Request> requests);
 
     Table<Request> requests_;
     std::vector<HeapInfo> heaps_;

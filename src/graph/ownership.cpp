@@ -15,7 +15,7 @@ FamilyId family_of(QueueId queue, std::span<const FamilyId> families) {
 
 }  // namespace
 
-void FamilyRule::check(const Frame& frame, const Timelines& timelines, std::span<const FamilyId> families,
+void FamilyRule::check(const Declarations& frame, const Timelines& timelines, std::span<const FamilyId> families,
                        QueueId PassInfo::*queue) {
     if (std::adjacent_find(families.begin(), families.end(), std::not_equal_to{}) == families.end()) return;
     first_consumers_.assign(frame.versions.size(), nullptr);

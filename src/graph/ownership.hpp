@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "graph/frame.hpp"
+#include "graph/declarations.hpp"
 
 namespace frameloom::detail {
 
@@ -11,7 +11,7 @@ namespace frameloom::detail {
 class FamilyRule {
 public:
     // Throws `two_families`. `queue` picks the logical or the folded queue of a pass.
-    void check(const Frame& frame, const Timelines& timelines, std::span<const FamilyId> families,
+    void check(const Declarations& frame, const Timelines& timelines, std::span<const FamilyId> families,
                QueueId PassInfo::*queue);
 
 private:

@@ -13,14 +13,14 @@ namespace {
 constexpr std::uint32_t no_block = UINT32_MAX;
 
 // Enough for any 512 blocks, and for any number with about 48 alive at a time.
-constexpr std::size_t rival_budget(std::size_t block_count) {
+constexpr std::size_t conflict_budget(std::size_t block_count) {
     return 48 * block_count + 512 * 512 / 2;
 }
 
 }  // namespace
 
 std::uint64_t Packer::pack(PackingProblem& problem, std::uint32_t attempts) {
-    if (!find_rivals(problem)) {
+    if (!find_conflicts(problem)) {
         std::uint64_t size = 0;
         for (std::uint32_t lane = 0; lane < problem.lane_count; ++lane) size = sweep_lane(problem, lane, size);
         return size;
@@ -31,11 +31,11 @@ std::uint64_t Packer::pack(PackingProblem& problem, std::uint32_t attempts) {
     return attempts > 1 ? improve(problem, size, attempts - 1) : size;
 }
 
-// A block's rivals are among those of the lane's previous block, that block, and all that have started since.
-// Returns false if there are too many.
-bool Packer::find_rivals(const PackingProblem& problem) {
+// A block conflicts with those that are alive with it. The earlier ones are among those of the lane's previous block,
+// that block, and all that have started since. Returns false if there are too many.
+bool Packer::find_conflicts(const PackingProblem& problem) {
     const std::size_t count = problem.blocks.size();
-    rival_ends_.assign(count + 1, 0);
+    conflict_ends_.assign(count + 1, 0);
     lane_latest_.assign(problem.lane_count, no_block);
     std::uint32_t end = 0;
     for (std::uint32_t block = 0; block < count; ++block) {
@@ -43,20 +43,20 @@ bool Packer::find_rivals(const PackingProblem& problem) {
         const std::uint32_t lane = problem.blocks[block].lane;
         const std::uint32_t previous = std::exchange(lane_latest_[lane], block);
         const std::uint32_t started_from = previous == no_block ? 0 : previous;
-        const std::uint32_t inherited_begin = rival_ends_[started_from];
-        const std::uint32_t inherited_end = previous == no_block ? 0 : rival_ends_[previous + 1];
+        const std::uint32_t inherited_begin = conflict_ends_[started_from];
+        const std::uint32_t inherited_end = previous == no_block ? 0 : conflict_ends_[previous + 1];
         const std::size_t most = std::size_t{end} + (inherited_end - inherited_begin) + (block - started_from);
-        if (most > rival_budget(count)) return false;
-        if (most > rivals_.size()) rivals_.resize(2 * most);
+        if (most > conflict_budget(count)) return false;
+        if (most > conflicts_.size()) conflicts_.resize(2 * most);
 
-        std::uint32_t* const rivals = rivals_.data();
+        std::uint32_t* const conflicts = conflicts_.data();
         const auto consider = [&, until = problem.busy_until.data() + lane,
                                stride = problem.lane_count](std::uint32_t other) {
-            if (until[other * stride] >= first) rivals[end++] = other;
+            if (until[other * stride] >= first) conflicts[end++] = other;
         };
-        for (std::uint32_t at = inherited_begin; at < inherited_end; ++at) consider(rivals[at]);
+        for (std::uint32_t at = inherited_begin; at < inherited_end; ++at) consider(conflicts[at]);
         for (std::uint32_t other = started_from; other < block; ++other) consider(other);
-        rival_ends_[block + 1] = end;
+        conflict_ends_[block + 1] = end;
     }
     return true;
 }
@@ -69,9 +69,9 @@ std::uint64_t Packer::place_in_turn(std::span<PackedBlock> blocks) {
     for (std::size_t index = 0; index < blocks.size(); ++index)
         turns[priorities_[index]].append(blocks[index], tree_nodes_);
 
-    standings_.assign(blocks.size(), {});
-    notices_.resize(rival_ends_.back());
-    notice_count_ = 0;
+    states_.assign(blocks.size(), {});
+    links_.resize(conflict_ends_.back());
+    link_count_ = 0;
     taken_.resize(blocks.size());
     std::uint64_t heap_size = 0;
     for (const auto& turn : std::views::reverse(turns)) {
@@ -79,33 +79,32 @@ std::uint64_t Packer::place_in_turn(std::span<PackedBlock> blocks) {
             const auto index = static_cast<std::uint32_t>(&block - blocks.data());
             const std::uint64_t offset = lowest_free_offset(block, gather_taken(index));
             blocks[index].offset = offset;
-            standings_[index].range = {offset, offset + block.size};
+            states_[index].range = {offset, offset + block.size};
             heap_size = std::max(heap_size, offset + block.size);
         }
     }
     return heap_size;
 }
 
-// The ranges of the block's rivals that are already placed.
+// The ranges of the conflicting blocks that are already placed.
 inline std::span<Packer::Range> Packer::gather_taken(std::uint32_t block) {
-    Standing* const standings = standings_.data();
-    Notice* const notices = notices_.data();
-    std::uint32_t notice_count = notice_count_;
+    BlockState* const states = states_.data();
+    RangeLink* const links = links_.data();
+    std::uint32_t link_count = link_count_;
     Range* end = taken_.data();
     for (const std::uint32_t index :
-         std::span(rivals_.data() + rival_ends_[block], rivals_.data() + rival_ends_[block + 1])) {
-        Standing& rival = standings[index];
-        if (rival.range.end != 0) {
-            *end++ = rival.range;
+         std::span(conflicts_.data() + conflict_ends_[block], conflicts_.data() + conflict_ends_[block + 1])) {
+        BlockState& other = states[index];
+        if (other.range.end != 0) {
+            *end++ = other.range;
         } else {
-            // Only the later of two rivals knows the other, so it leaves word.
-            notices[notice_count] = {&standings[block].range, rival.notices};
-            rival.notices = &notices[notice_count++];
+            // Only the later of two conflicting blocks lists the other, so it links its range in there.
+            links[link_count] = {&states[block].range, other.later};
+            other.later = &links[link_count++];
         }
     }
-    notice_count_ = notice_count;
-    for (const Notice* notice = standings[block].notices; notice != nullptr; notice = notice->next)
-        *end++ = *notice->range;
+    link_count_ = link_count;
+    for (const RangeLink* link = states[block].later; link != nullptr; link = link->next) *end++ = *link->range;
     return {taken_.data(), end};
 }
 
@@ -135,7 +134,7 @@ std::uint64_t Packer::improve(PackingProblem& problem, std::uint64_t size, std::
     keep_offsets();
     for (; attempts > 0 && size > floor; --attempts) {
         for (std::size_t block = 0; block < blocks.size(); ++block) {
-            if (standings_[block].range.end > floor)
+            if (states_[block].range.end > floor)
                 priorities_[block] = std::min(max_heap_bytes, 2 * priorities_[block] + 1);
         }
         if (const std::uint64_t tried = place_in_turn(blocks); tried < size) {

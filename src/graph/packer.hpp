@@ -61,14 +61,14 @@ private:
         std::uint64_t begin;
         std::uint64_t end;
     };
-    // A placed block that starts later than the one whose list this is in.
-    struct Notice {
+    // An entry of a linked list: the range of a placed block that starts later than the list's own.
+    struct RangeLink {
         const Range* range;
-        const Notice* next;
+        const RangeLink* next;
     };
-    struct Standing {
+    struct BlockState {
         Range range{};  // empty until the block is placed
-        const Notice* notices = nullptr;
+        const RangeLink* later = nullptr;
     };
     struct Expiry {
         std::uint32_t position;
@@ -76,7 +76,7 @@ private:
         bool operator<(const Expiry& other) const { return position > other.position; }
     };
 
-    bool find_rivals(const PackingProblem& problem);
+    bool find_conflicts(const PackingProblem& problem);
     std::span<Range> gather_taken(std::uint32_t block);
     static std::uint64_t lowest_free_offset(const PackedBlock& block, std::span<Range> taken);
     std::uint64_t place_in_turn(std::span<PackedBlock> blocks);
@@ -95,13 +95,13 @@ private:
         }
     }
 
-    std::vector<std::uint32_t> rivals_;      // for each block, the earlier ones that are in its way
-    std::vector<std::uint32_t> rival_ends_;  // from 0, then by block
+    std::vector<std::uint32_t> conflicts_;      // for each block, the earlier ones that are in its way
+    std::vector<std::uint32_t> conflict_ends_;  // from 0, then by block
     std::vector<std::uint32_t> lane_latest_;
     std::vector<std::uint64_t> priorities_;  // by block; the highest goes first
-    std::vector<Standing> standings_;        // by block
-    std::vector<Notice> notices_;
-    std::uint32_t notice_count_ = 0;
+    std::vector<BlockState> states_;         // by block
+    std::vector<RangeLink> links_;
+    std::uint32_t link_count_ = 0;
     std::vector<Range> taken_;
     std::vector<std::uint64_t> best_offsets_;
     std::vector<Expiry> expiries_;

@@ -6,7 +6,7 @@
 namespace frameloom::detail {
 
 // Edges point forwards, so walking backwards finishes a pass's row before any predecessor needs it.
-void Precedence::find(const Frame& frame, const Timelines& timelines) {
+void Precedence::find(const Declarations& frame, const Timelines& timelines) {
     queue_count_ = timelines.queue_count;
     concurrent_until_.assign(frame.passes.size() * queue_count_, UINT32_MAX);
     std::array<const PassInfo*, max_queues> next_on_queue{};

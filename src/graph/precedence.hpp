@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "graph/frame.hpp"
+#include "graph/declarations.hpp"
 
 namespace frameloom::detail {
 
@@ -10,7 +10,7 @@ namespace frameloom::detail {
 // a queue stays so, so one number for each pass and queue holds the whole order.
 class Precedence {
 public:
-    void find(const Frame& frame, const Timelines& timelines);
+    void find(const Declarations& frame, const Timelines& timelines);
 
     // Passes on `queue` have `pass` behind them exactly if their ids are greater than this.
     [[nodiscard]] std::uint32_t concurrent_until(PassId pass, std::size_t queue) const {

@@ -11,7 +11,7 @@ inline void append_once(FrameList<Use>& uses, const Use& use, Arena& arena) {
 }
 
 // Of a queue's latest waits, one that has `earlier` behind it: the direct one if that does.
-Wait& find_ordering_wait(const Frame& frame, const Precedence& precedence, std::span<Wait* const> latest,
+Wait& find_ordering_wait(const Declarations& frame, const Precedence& precedence, std::span<Wait* const> latest,
                          const PassInfo& earlier) {
     const auto orders = [&](const Wait* wait) {
         return wait != nullptr &&
@@ -30,7 +30,7 @@ void cover_first_uses(Wait& wait, const ResourceInfo& resource, Arena& arena) {
 
 }  // namespace
 
-void Scheduler::schedule(Frame& frame, const Timelines& timelines, const Lifetimes& lifetimes,
+void Scheduler::schedule(Declarations& frame, const Timelines& timelines, const Lifetimes& lifetimes,
                          const CompileOptions& options) {
     frame_ = &frame;
     timelines_ = &timelines;
@@ -177,7 +177,7 @@ void Scheduler::add_waits() {
     foreign_edges_.clear();
 }
 
-void Scheduler::cover_takeovers(Frame& frame, const Lifetimes& lifetimes, const Precedence& precedence) const {
+void Scheduler::cover_takeovers(Declarations& frame, const Lifetimes& lifetimes, const Precedence& precedence) const {
     if (kept_waits_.empty()) return;
     LatestWaits latest{};
     auto next = kept_waits_.begin();

@@ -5,7 +5,7 @@
 
 #include "frameloom/graph/compile_options.hpp"
 
-#include "graph/frame.hpp"
+#include "graph/declarations.hpp"
 #include "graph/lifetimes.hpp"
 #include "graph/precedence.hpp"
 
@@ -14,9 +14,10 @@ namespace frameloom::detail {
 // Turns the dependencies between uses into waits, events and transfers.
 class Scheduler {
 public:
-    void schedule(Frame& frame, const Timelines& timelines, const Lifetimes& lifetimes, const CompileOptions& options);
+    void schedule(Declarations& frame, const Timelines& timelines, const Lifetimes& lifetimes,
+                  const CompileOptions& options);
     // Waits are scoped to stages, so the one that orders a change of memory must also hold back the new owner.
-    void cover_takeovers(Frame& frame, const Lifetimes& lifetimes, const Precedence& precedence) const;
+    void cover_takeovers(Declarations& frame, const Lifetimes& lifetimes, const Precedence& precedence) const;
 
     [[nodiscard]] std::uint32_t event_count() const { return event_count_; }
 
@@ -53,7 +54,7 @@ private:
     void add_event(PassInfo& source, const Use& from, const Use& to);
     void add_waits();
 
-    Frame* frame_ = nullptr;
+    Declarations* frame_ = nullptr;
     const Timelines* timelines_ = nullptr;
     PassInfo* pass_ = nullptr;  // being scheduled
     bool split_barriers_ = true;

@@ -8,13 +8,13 @@
 namespace frameloom {
 namespace {
 
-std::vector<std::size_t> indices_of(const detail::Frame& frame, const FrameList<Use>& uses) {
+std::vector<std::size_t> indices_of(const detail::Declarations& frame, const FrameList<Use>& uses) {
     std::vector<std::size_t> indices;
     for (const Use& use : uses) indices.push_back(static_cast<std::size_t>(&use - frame.uses.begin()));
     return indices;
 }
 
-void copy_resources(const detail::Frame& frame, Snapshot& snapshot) {
+void copy_resources(const detail::Declarations& frame, Snapshot& snapshot) {
     for (const ResourceInfo& resource : frame.resources) {
         const auto describe = frame.type_of(resource.id).describe;
         snapshot.resources.push_back({.name = std::string(resource.name),
@@ -30,7 +30,7 @@ void copy_resources(const detail::Frame& frame, Snapshot& snapshot) {
     }
 }
 
-void copy_versions(const detail::Frame& frame, Snapshot& snapshot) {
+void copy_versions(const detail::Declarations& frame, Snapshot& snapshot) {
     std::vector<std::uint32_t> counts(frame.resources.size());
     for (const detail::Version& version : frame.versions) {
         snapshot.versions.push_back({.resource = version.resource,
@@ -57,7 +57,7 @@ std::size_t find_read_kind(const detail::ResourceType& type, const void* access,
     return kinds.size() - 1;
 }
 
-void copy_uses(const detail::Frame& frame, Snapshot& snapshot) {
+void copy_uses(const detail::Declarations& frame, Snapshot& snapshot) {
     std::vector<std::vector<const void*>> read_kinds(frame.resources.size());
     for (const Use& use : frame.uses) {
         snapshot.passes[index_of(use.pass)].uses.push_back(snapshot.uses.size());
@@ -78,7 +78,7 @@ void copy_uses(const detail::Frame& frame, Snapshot& snapshot) {
 }
 
 void copy_passes(const detail::GraphState& state, Snapshot& snapshot) {
-    const detail::Frame& frame = state.frame;
+    const detail::Declarations& frame = state.frame;
     snapshot.events.resize(state.compiled.event_count);
     for (const PassInfo& pass : frame.passes) {
         snapshot.passes.push_back({.name = std::string(pass.name),

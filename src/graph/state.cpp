@@ -72,7 +72,7 @@ bool GraphCore::is_valid(AnyHandle handle) const noexcept {
 }
 
 const ResourceInfo& GraphCore::info(AnyHandle handle) const {
-    const detail::Frame& frame = state_->frame;
+    const detail::Declarations& frame = state_->frame;
     if (!state_->owns(handle)) {
         const bool in_setup = state_->phase == detail::Phase::in_setup;
         detail::GraphState::throw_foreign_handle(handle, in_setup ? &frame.passes.back() : nullptr);

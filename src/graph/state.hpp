@@ -4,7 +4,7 @@
 
 #include "frameloom/graph/graph_core.hpp"
 
-#include "graph/frame.hpp"
+#include "graph/declarations.hpp"
 #include "graph/lifetimes.hpp"
 #include "graph/memory.hpp"
 #include "graph/ownership.hpp"
@@ -19,7 +19,7 @@ enum class Phase : std::uint8_t { declaring, in_setup, compiled, executing, exec
 struct GraphState {
     Phase phase = Phase::declaring;
     std::uint32_t frame_stamp = 0;  // in every handle; no two frames of any graphs have the same
-    Frame frame;
+    Declarations frame;
     Timelines timelines;
     FamilyRule family_rule;
     Lifetimes lifetimes;

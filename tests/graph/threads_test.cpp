@@ -47,14 +47,14 @@ private:
         std::size_t value = 0;
         int layout = 0;
     };
-    struct Step {
+    struct Operation {
         const Use* use;
         State before;
         State after;
     };
     struct Command {
         const PassInfo* pass;
-        std::vector<Step> steps;
+        std::vector<Operation> steps;
     };
 
     void run_queue(std::size_t queue) {
@@ -63,14 +63,14 @@ private:
                 while (timelines_[index_of(wait.queue)].load(std::memory_order_acquire) < wait.value)
                     std::this_thread::yield();
             }
-            for (const Step& step : command.steps) {
+            for (const Operation& step : command.steps) {
                 if (!run_step(step)) faults_.fetch_add(1, std::memory_order_relaxed);
             }
             timelines_[queue].store(command.pass->signal, std::memory_order_release);
         }
     }
 
-    bool run_step(const Step& step) {
+    bool run_step(const Operation& step) {
         const std::size_t resource = index_of(step.use->resource);
         const Placement& placement = graph_.resources[resource].placement;
         const std::span<std::size_t> cells =

@@ -27,7 +27,7 @@ struct ResourceDetail {
 };
 
 // What was declared in one frame. Compiling fills in the rest of `passes` and `resources`.
-struct Frame {
+struct Declarations {
     Arena arena;
     Table<PassInfo> passes;
     Table<Callback> callbacks;      // by pass
