@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "frameloom/chain/builder.hpp"
 #include "frameloom/core/error.hpp"
 
-#include "chain/splice.hpp"
 #include "core/text.hpp"
 
 namespace frameloom {

@@ -12,7 +12,23 @@ inline bool is_outside_name(std::string_view name) {
     return name.starts_with('@');
 }
 
-// What each pass reads, its source first. Refuses every declaration that is wrong whatever the sizes are.
-std::vector<std::vector<PlannedInput>> resolve_references(const Chain& chain, const ChainInputs& inputs);
+// Calls `visit` for each width and height that a pass or a resource declares.
+template <class Spec, class Visit>
+void for_each_length(Spec& spec, const Visit& visit) {
+    visit(spec.size.width);
+    visit(spec.size.height);
+    if constexpr (requires { spec.bind; }) {
+        for (auto& value : spec.bind) for_each_length(value, visit);
+    }
+}
+
+// What one pass refers to. Resources are counted as `list_resources` does.
+struct PassReferences {
+    std::vector<PlannedInput> inputs;  // The source first.
+    std::vector<std::size_t> storage;
+};
+
+// Refuses every declaration that is wrong whatever the sizes are.
+std::vector<PassReferences> resolve_references(const Chain& chain, const ChainInputs& inputs);
 
 }  // namespace frameloom

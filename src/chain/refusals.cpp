@@ -4,8 +4,19 @@
 
 namespace frameloom {
 
-std::string pass_in_message(const PassSpec& spec) {
-    return concat(spec.origin, spec.origin.empty() ? "" : ": ", "pass '", spec.name, "'");
+std::string place_text(const Location& location) {
+    return location.line == 0 ? location.file : concat(location.file, ":", location.line);
+}
+
+Declaration declaration_of(const PassSpec& spec) {
+    const std::string place = spec.origin.empty() ? place_text(spec.location) : spec.origin;
+    return {concat(place, place.empty() ? "" : ": ", "pass '", spec.name, "'"),
+            {spec.location.file, spec.location.line, spec.name}};
+}
+
+Declaration declaration_of(const ResourceSpec& spec) {
+    const std::string place = place_text(spec.location);
+    return {concat(place, place.empty() ? "" : ": ", to_string(spec.form), " '", spec.name, "'"), spec.location};
 }
 
 void check_pass_count(std::size_t count, std::string_view where) {

@@ -39,7 +39,7 @@ public:
     bool set_parameter(const std::string& setting, const Value& value) {
         const Parameter* parameter = find_parameter(recipe_, setting);
         if (!parameter) return false;
-        check_no_rival(setting, *parameter);
+        check_unambiguous(setting, *parameter);
         const Value checked = checked_value(*parameter, value, setting);
         for (std::size_t pass = 0; pass < values_.size() && !parameter->structural; ++pass) {
             if (spec(pass).owner == parameter->owner) values_[pass][parameter->name] = checked;
@@ -96,10 +96,9 @@ private:
             for (const auto& pushed : pass.spec.push) count(pushed.second);
             for (const Parameter* parameter : live_[pass.spec.owner]) count(parameter->value);
             if (numbers <= max_chain_numbers) continue;
-            throw Error(
-                ErrorCode::limit_exceeded,
-                concat(pass_in_message(pass.spec), " brings the numbers that the passes receive past the limit of ",
-                       max_chain_numbers, "; put large tables in a texture"));
+            throw pass_error(ErrorCode::limit_exceeded, pass.spec,
+                             "brings the numbers that the passes receive past the limit of ", max_chain_numbers,
+                             "; put large tables in a texture");
         }
     }
 
@@ -119,7 +118,7 @@ private:
     }
 
     // A pass of another chain that pushes the same name has as good a claim to the setting.
-    void check_no_rival(const std::string& setting, const Parameter& parameter) const {
+    void check_unambiguous(const std::string& setting, const Parameter& parameter) const {
         const Fit claim = fit_of(setting, parameter, recipe_);
         for (const Match& match : best_matches(setting, &PassSpec::owner)) {
             if (match.fit > claim || spec(match.pass).owner == parameter.owner) continue;

@@ -1,5 +1,9 @@
 #include "frameloom/chain/spec.hpp"
 
+#include <array>
+
+#include "frameloom/chain/resource.hpp"
+
 #include "core/text.hpp"
 
 namespace frameloom {
@@ -23,6 +27,16 @@ std::uint64_t Shape::bytes() const {
 std::string to_string(const Shape& shape) {
     const std::string mips = shape.mips > 1 ? concat(", ", shape.mips, " mips") : "";
     return concat(to_string(shape.extent), " ", to_string(shape.format), mips);
+}
+
+std::string_view to_string(Meaning meaning) {
+    constexpr std::array names{"time",         "time_delta",     "frame",       "pointer", "far_depth",
+                               "reprojection", "history_params", "target_size", "size",    "quad_matrix"};
+    return names.at(static_cast<std::size_t>(meaning));
+}
+
+std::string_view to_string(ResourceForm form) {
+    return std::array{"image", "volume", "cube", "buffer"}.at(static_cast<std::size_t>(form));
 }
 
 Size Size::of_source(std::uint32_t numerator, std::uint32_t denominator, Rounding rounding) {

@@ -1,66 +1,103 @@
 #include "chain/targets.hpp"
 
 #include <algorithm>
-#include <map>
-#include <set>
-#include <tuple>
 
 #include "frameloom/graph/placement.hpp"
+
+#include "chain/liveness.hpp"
+#include "chain/resources.hpp"
 
 namespace frameloom {
 namespace {
 
-auto shape_key(const Shape& shape) {
-    return std::tuple(shape.extent.width, shape.extent.height, shape.format, shape.mips);
-}
-
 // A target that nobody reads is still alive while it is written.
-std::size_t last_alive(const Plan& plan, std::size_t pass) {
-    return std::max<std::int64_t>(static_cast<std::int64_t>(pass), plan.passes[pass].last_consumer);
+std::uint32_t last_alive(const Plan& plan, std::size_t pass) {
+    return std::max(static_cast<int>(pass), plan.passes[pass].last_consumer);
 }
 
-std::vector<MemoryBlock> target_blocks(const Plan& plan) {
+// The mips that a reader sees without asking.
+std::uint32_t declared_mips(const Plan& plan, const PlannedInput& input, const ChainInputs& inputs) {
+    if (input.pass) return std::min(plan.passes[*input.pass].spec.mips, plan.passes[*input.pass].shape.mips);
+    if (input.resource) return 1;
+    return input.from == chain_input ? inputs.input.mips : inputs.externals.at(input.from).value_or(Shape{}).mips;
+}
+
+std::uint64_t bytes_of_all_copies(const PlannedResource& resource) {
+    return resource.is_texture ? 0 : resource.bytes * (resource.frames_kept + 1);
+}
+
+// The passes' targets, then the storage.
+std::vector<MemoryBlock> memory_blocks(const Plan& plan) {
+    const auto count = static_cast<std::uint32_t>(plan.passes.size());
     std::vector<MemoryBlock> blocks;
-    for (std::uint32_t index = 0; index < plan.passes.size(); ++index) {
+    for (std::uint32_t index = 0; index < count; ++index) {
         const Slot& slot = plan.slots[plan.passes[index].slot];
-        blocks.push_back({.size = slot.bytes(),
-                          .first = slot.persistent ? 0 : index,
-                          .last = static_cast<std::uint32_t>(last_alive(plan, index))});
+        blocks.push_back({.size = slot.bytes(), .first = slot.persistent ? 0 : index, .last = last_alive(plan, index)});
+    }
+    for (const PlannedResource& resource : plan.resources) {
+        if (resource.is_texture) continue;
+        const bool lasts = resource.spec.persistent;
+        blocks.push_back({.size = bytes_of_all_copies(resource),
+                          .first = lasts ? 0 : static_cast<std::uint32_t>(resource.first_user),
+                          .last = lasts ? count : static_cast<std::uint32_t>(resource.last_user)});
     }
     return blocks;
 }
 
 }  // namespace
 
-void find_last_consumers(Plan& plan) {
-    const int count = static_cast<int>(plan.passes.size());
-    for (int reader = 0; reader < count; ++reader) {
-        for (const PlannedInput& input : plan.passes[reader].inputs) {
-            if (input.pass) plan.passes[*input.pass].last_consumer = reader;
+void provide_mips(Plan& plan, const ChainInputs& inputs) {
+    for (PlannedPass& reader : plan.passes) {
+        for (PlannedInput& input : reader.inputs) {
+            input.levels = declared_mips(plan, input, inputs);
+            if (input.mips && input.pass) {
+                Shape& shape = plan.passes[*input.pass].shape;
+                input.levels = shape.mips = full_mip_count(shape.extent);
+            } else if (input.mips && input.resource) {
+                input.levels = give_all_mips(plan.resources[*input.resource], reader.spec);
+            }
         }
-    }
-    // The host reads the output and the next frame reads what persists, both after every pass.
-    plan.passes.back().last_consumer = count;
-    for (PlannedPass& pass : plan.passes) {
-        if (pass.spec.persistent) pass.last_consumer = count;
     }
 }
 
-void pack_slots(Plan& plan) {
-    std::map<decltype(shape_key({})), std::set<std::size_t>> free_slots;
-    std::vector<std::vector<std::size_t>> freed_after(plan.passes.size() + 1);
-    for (std::size_t index = 0; index < plan.passes.size(); ++index) {
-        PlannedPass& pass = plan.passes[index];
-        std::set<std::size_t>& fitting = free_slots[shape_key(pass.shape)];
-        if (pass.spec.persistent || fitting.empty()) {
-            pass.slot = plan.slots.size();
-            plan.slots.push_back({.shape = pass.shape, .persistent = pass.spec.persistent});
-        } else {
-            pass.slot = fitting.extract(fitting.begin()).value();
+void find_last_consumers(Plan& plan) {
+    std::vector<PassUse> uses(plan.passes.size());
+    for (std::size_t reader = 0; reader < uses.size(); ++reader) {
+        for (const PlannedInput& input : plan.passes[reader].inputs) {
+            if (!input.pass) continue;
+            uses[reader].reads.push_back(*input.pass);
+            plan.passes[*input.pass].spec.persistent |= input.age > 0;
         }
+    }
+    // The host reads the output and the next frame reads what persists, both after every pass.
+    for (std::size_t pass = 0; pass < uses.size(); ++pass) {
+        uses[pass].must_run = true;
+        uses[pass].is_kept = plan.passes[pass].spec.persistent || pass + 1 == uses.size();
+    }
+    const std::vector<PassLife> lives = find_liveness(uses);
+    for (std::size_t pass = 0; pass < lives.size(); ++pass) plan.passes[pass].last_consumer = lives[pass].last_reader;
+}
+
+void pack_slots(Plan& plan) {
+    std::vector<TargetSpan> targets;
+    targets.reserve(plan.passes.size());
+    for (const PlannedPass& pass : plan.passes) {
+        targets.push_back({pass.shape, targets.size(), last_alive(plan, targets.size()), pass.spec.persistent});
+    }
+    const std::vector<std::size_t> slots = assign_slots(targets);
+    for (std::size_t index = 0; index < slots.size(); ++index) {
+        PlannedPass& pass = plan.passes[index];
+        pass.slot = slots[index];
+        if (pass.slot == plan.slots.size())
+            plan.slots.push_back({.shape = pass.shape, .persistent = pass.spec.persistent});
         plan.slots[pass.slot].passes.push_back(index);
-        freed_after[last_alive(plan, index)].push_back(pass.slot);
-        for (const std::size_t slot : freed_after[index]) free_slots[shape_key(plan.slots[slot].shape)].insert(slot);
+    }
+    for (const PlannedPass& reader : plan.passes) {
+        for (const PlannedInput& input : reader.inputs) {
+            if (!input.pass) continue;
+            std::uint32_t& kept = plan.slots[plan.passes[*input.pass].slot].frames_kept;
+            kept = std::max(kept, input.age);
+        }
     }
 }
 
@@ -72,13 +109,22 @@ void place_targets(Plan& plan) {
         bytes.unshared += slot.bytes() * slot.passes.size();
     }
     bytes.naive = Shape{plan.input.extent, plan.input.format}.bytes() * plan.passes.size();
+    for (PlannedResource& resource : plan.resources) {
+        if (!resource.is_texture) resource.offset = bytes.planned;
+        for (std::uint64_t* total : {&bytes.naive, &bytes.unshared, &bytes.planned})
+            *total += bytes_of_all_copies(resource);
+    }
 
     // Packing is a heuristic, so the slots laid end to end can beat it.
-    const HeapLayout packed = place_blocks(target_blocks(plan));
+    const HeapLayout packed = place_blocks(memory_blocks(plan));
     bytes.peak_live = packed.peak_live_bytes;
     bytes.heap = std::min(packed.size, bytes.planned);
     if (packed.size >= bytes.planned) return;
-    for (std::size_t index = 0; index < plan.passes.size(); ++index) plan.passes[index].offset = packed.offsets[index];
+    auto offset = packed.offsets.begin();
+    for (PlannedPass& pass : plan.passes) pass.offset = *offset++;
+    for (PlannedResource& resource : plan.resources) {
+        if (!resource.is_texture) resource.offset = *offset++;
+    }
 }
 
 }  // namespace frameloom

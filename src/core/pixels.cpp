@@ -5,10 +5,10 @@
 #include <cmath>
 #include <cstring>
 
+#include "frameloom/core/encoding.hpp"
 #include "frameloom/core/error.hpp"
 
 #include "core/text.hpp"
-#include "core/transfer.hpp"
 
 namespace frameloom {
 namespace {

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <concepts>
-#include <span>
 #include <string>
-#include <string_view>
+
+#include "frameloom/core/text.hpp"
 
 namespace frameloom {
 
@@ -21,8 +21,5 @@ std::string concat(const Parts&... parts) {
     (append(parts), ...);
     return text;
 }
-
-// "; did you mean 'x'?" for the known name nearest to `name`, or nothing if none is near.
-std::string did_you_mean(std::string_view name, std::span<const std::string_view> known);
 
 }  // namespace frameloom

@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <bit>
 
+#include "frameloom/chain/builder.hpp"
 #include "frameloom/core/error.hpp"
 #include "frameloom/effects/convert.hpp"
 
-#include "chain/splice.hpp"
 #include "core/text.hpp"
 #include "effects/glue.hpp"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "post/pass_error.hpp"
+#include "chain/refusals.hpp"
 
 namespace frameloom::post {
 

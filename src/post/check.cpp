@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "chain/refusals.hpp"
 #include "post/block_values.hpp"
-#include "post/pass_error.hpp"
 #include "post/pass_shaders.hpp"
 
 namespace frameloom {
@@ -39,9 +39,9 @@ void warn_of_unread_passes(const Plan& plan, const post::PlanShaders& shaders, s
     }
     for (std::size_t index = 0; index < plan.passes.size(); ++index) {
         if (is_read[index]) continue;
-        warnings.push_back(post::about_pass(plan.passes[index].spec,
-                                            "is read by no other pass, so it does not "
-                                            "affect the result"));
+        warnings.push_back(about_pass(plan.passes[index].spec,
+                                      "is read by no other pass, so it does not "
+                                      "affect the result"));
     }
 }
 
@@ -53,8 +53,8 @@ void warn_of_unused_values(const Recipe& recipe, const Plan& plan, const post::P
         MemberNames members = members_of(*shaders.passes[index].shader);
         for (const auto& [name, value] : pass.push) {
             if (members.contains(name)) continue;
-            warnings.push_back(post::about_pass(pass, "pushes '", name, "', which its shader does not declare",
-                                                nearest_member(name, members)));
+            warnings.push_back(about_pass(pass, "pushes '", name, "', which its shader does not declare",
+                                          nearest_member(name, members)));
         }
         members_by_owner[pass.owner].merge(members);
     }

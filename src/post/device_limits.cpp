@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "post/pass_error.hpp"
+#include "chain/refusals.hpp"
 #include "shader/lower/lower.hpp"
 
 namespace frameloom::post {

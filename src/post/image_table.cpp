@@ -1,6 +1,6 @@
 #include "post/image_table.hpp"
 
-#include "post/pass_error.hpp"
+#include "chain/refusals.hpp"
 
 namespace frameloom::post {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "chain/refusals.hpp"
 #include "post/parallel.hpp"
-#include "post/pass_error.hpp"
 #include "shader/compile/compile.hpp"
 
 namespace frameloom::post {

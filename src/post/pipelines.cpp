@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "chain/refusals.hpp"
 #include "post/parallel.hpp"
-#include "post/pass_error.hpp"
 #include "shader/compile/compile.hpp"
 
 namespace frameloom::post {

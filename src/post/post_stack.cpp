@@ -2,11 +2,11 @@
 
 #include <set>
 
+#include "chain/configuration.hpp"
 #include "core/text.hpp"
 #include "post/built_chain.hpp"
 #include "post/clock.hpp"
 #include "post/half_rounding.hpp"
-#include "post/wishes.hpp"
 
 namespace frameloom {
 namespace {
@@ -28,7 +28,7 @@ struct PostStack::State {
                         .fuse = options.fuse,
                         .half_rounding = post::half_rounding_of(borrowed, options.cache_folder)},
           cache(options.cache_folder),
-          wishes(std::move(recipe), std::move(options.settings)) {}
+          configuration(std::move(recipe), std::move(options.settings)) {}
     ~State() { backend.retire(std::move(chain)); }
     State(const State&) = delete;
     State& operator=(const State&) = delete;
@@ -41,30 +41,30 @@ struct PostStack::State {
     [[nodiscard]] post::Inheritance inheritance() const { return chain ? chain->inheritance() : post::Inheritance{}; }
 
     // Nothing changes until the new chain and its targets are all there.
-    void rebuild(post::Wishes changed, Plan plan, post::Feed feed, const post::Inheritance& earlier) {
+    void rebuild(Configuration changed, Plan plan, post::Feed feed, const post::Inheritance& earlier) {
         auto built = std::make_shared<post::BuiltChain>(backend, std::move(plan), std::move(feed), build_options,
                                                         earlier, cache);
         pairs = pairs_for(built->plan(), changed.edits());
-        wishes = std::move(changed);
+        configuration = std::move(changed);
         if (chain) backend.retire(std::move(chain));
         chain = std::move(built);
     }
 
     void fit_to(post::Feed feed) {
-        post::Wishes fitted = wishes;
+        Configuration fitted = configuration;
         try {
             Plan plan = fitted.plan(feed.chain_inputs());
             rebuild(std::move(fitted), std::move(plan), std::move(feed), inheritance());
-        } catch (const post::UnknownPass& unknown) {
+        } catch (const UnknownPass& unknown) {
             // An edit from before the first frame, which the host has no way to take back.
-            wishes.edits().forget(unknown.name);
+            configuration.edits().forget(unknown.name);
             throw;
         }
     }
 
-    void change(post::Wishes changed, const post::Inheritance& earlier) {
+    void change(Configuration changed, const post::Inheritance& earlier) {
         if (!chain) {
-            wishes = std::move(changed);
+            configuration = std::move(changed);
             return;
         }
         post::Feed feed = chain->feed();
@@ -75,22 +75,22 @@ struct PostStack::State {
     }
 
     void change_setting(std::string_view name, std::optional<Value> value) {
-        post::Wishes changed = wishes;
+        Configuration changed = configuration;
         const bool is_structural = changed.set(name, std::move(value));
         if (is_structural || !chain) return change(std::move(changed), inheritance());
         chain->update_settings(changed.recipe(), changed.settings());
         changed.confirm();
-        wishes = std::move(changed);
+        configuration = std::move(changed);
     }
 
     template <class Edit>
     void edit(const Edit& make_edit) {
-        post::Wishes changed = wishes;
+        Configuration changed = configuration;
         make_edit(changed.edits());
         change(std::move(changed), inheritance());
     }
 
-    post::PersistentPairs pairs_for(const Plan& plan, const post::Edits& edits) {
+    post::PersistentPairs pairs_for(const Plan& plan, const Edits& edits) {
         post::PersistentPairs kept;
         for (const auto& pair : pairs) {
             if (edits.is_disabled(pair.first)) kept.insert(pair);
@@ -101,7 +101,7 @@ struct PostStack::State {
             const auto old = pairs.find(name);
             const bool fits = old != pairs.end() && old->second->shape() == pass->shape;
             kept[name] = fits ? old->second : std::make_shared<post::PersistentPair>(backend, name, pass->shape);
-            all_hold_last_frame = all_hold_last_frame && fits && !wishes.edits().is_disabled(name);
+            all_hold_last_frame = all_hold_last_frame && fits && !configuration.edits().is_disabled(name);
         }
         if (!all_hold_last_frame) clock.invalidate();
         return kept;
@@ -111,7 +111,7 @@ struct PostStack::State {
         const std::uint64_t index = clock.begin(frame, chain->plan().input.extent);
         last_backend_frame = backend.frame().number;
         for (const auto& [name, pair] : pairs) {
-            if (wishes.edits().is_disabled(name)) continue;
+            if (configuration.edits().is_disabled(name)) continue;
             pair->begin_frame(index, *last_backend_frame);
             clock.expect_write(pair->target_image(), *last_backend_frame);
         }
@@ -128,7 +128,7 @@ struct PostStack::State {
     vulkan::Backend& backend;
     post::BuildOptions build_options;
     shader::Cache cache;
-    post::Wishes wishes;
+    Configuration configuration;
     std::shared_ptr<post::BuiltChain> chain;
     post::PersistentPairs pairs;
     post::Clock clock;
@@ -160,7 +160,7 @@ void PostStack::unset(std::string_view name) {
 }
 
 void PostStack::set_recipe(Recipe recipe) {
-    post::Wishes changed = state_->wishes;
+    Configuration changed = state_->configuration;
     changed.set_recipe(std::move(recipe));
     post::Inheritance earlier = state_->inheritance();
     earlier.shaders.clear();  // The same text may now include something else.
@@ -168,23 +168,23 @@ void PostStack::set_recipe(Recipe recipe) {
 }
 
 void PostStack::insert_before(std::string_view name, PassSpec pass) {
-    state_->edit([&](post::Edits& edits) { edits.insert_before(name, std::move(pass)); });
+    state_->edit([&](Edits& edits) { edits.insert_before(name, std::move(pass)); });
 }
 
 void PostStack::insert_after(std::string_view name, PassSpec pass) {
-    state_->edit([&](post::Edits& edits) { edits.insert_after(name, std::move(pass)); });
+    state_->edit([&](Edits& edits) { edits.insert_after(name, std::move(pass)); });
 }
 
 void PostStack::replace(std::string_view name, PassSpec pass) {
-    state_->edit([&](post::Edits& edits) { edits.replace(name, std::move(pass)); });
+    state_->edit([&](Edits& edits) { edits.replace(name, std::move(pass)); });
 }
 
 void PostStack::remove(std::string_view name) {
-    state_->edit([&](post::Edits& edits) { edits.remove(name); });
+    state_->edit([&](Edits& edits) { edits.remove(name); });
 }
 
 void PostStack::set_enabled(std::string_view name, bool enabled) {
-    state_->edit([&](post::Edits& edits) { edits.set_enabled(name, enabled); });
+    state_->edit([&](Edits& edits) { edits.set_enabled(name, enabled); });
 }
 
 Handle<vulkan::Image> PostStack::state(vulkan::Graph& graph, std::string_view name) {
@@ -210,11 +210,11 @@ void PostStack::invalidate_history() {
 }
 
 const Recipe& PostStack::recipe() const {
-    return state_->wishes.recipe();
+    return state_->configuration.recipe();
 }
 
 const Values& PostStack::settings() const {
-    return state_->wishes.settings();
+    return state_->configuration.settings();
 }
 
 const Plan& PostStack::plan() const {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "chain/refusals.hpp"
 #include "post/fusion.hpp"
 #include "post/kernel_shape.hpp"
 #include "post/parallel.hpp"
-#include "post/pass_error.hpp"
 #include "shader/lower/retarget.hpp"
 
 namespace frameloom::post {

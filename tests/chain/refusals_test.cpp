@@ -48,8 +48,11 @@ TEST(Refusals, OnlyPersistentPassesHaveAPreviousFrame) {
                                  {"pass 'b'", "names none"}));
 }
 
-TEST(Refusals, APersistentPassStatesItsSizeAndFormat) {
-    EXPECT_TRUE(chain_is_refused({persistent_pass("a", Size::half())}, {"pass 'a'", "size"}));
+TEST(Refusals, APersistentPassStatesItsFormatAndASizeThatIsNotItsOwn) {
+    PassSpec own_source = persistent_pass("a", Size::half());
+    own_source.source = "a";
+    own_source.source_previous_frame = true;
+    EXPECT_TRUE(chain_is_refused({own_source}, {"pass 'a'", "size"}));
     EXPECT_TRUE(
         chain_is_refused({{.name = "a", .size = Size::of_input(), .persistent = true}}, {"pass 'a'", "format"}));
 }

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <limits>
 
-#include "core/transfer.hpp"
+#include "frameloom/core/encoding.hpp"
 
 namespace frameloom::app {
 namespace {

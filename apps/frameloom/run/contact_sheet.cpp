@@ -7,7 +7,7 @@
 #include <fmt/core.h>
 #include <stb_easy_font.h>
 
-#include "core/transfer.hpp"
+#include "frameloom/core/encoding.hpp"
 
 namespace frameloom::app {
 namespace {

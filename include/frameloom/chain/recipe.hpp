@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "frameloom/chain/resource.hpp"
 #include "frameloom/chain/spec.hpp"
 #include "frameloom/core/pixels.hpp"
 
@@ -49,14 +50,25 @@ struct ChainInputs {
     std::map<std::string, std::optional<Shape>, std::less<>> externals{{"@motion", {}}, {"@depth", {}}};
     std::optional<PlaneEncoding> planes;  ///< Set where `externals` also holds the input as "@luma" and "@chroma".
     std::optional<Extent> output_size;
+    /// Of the input. None means BT.709 with straight alpha: linear for a linear recipe, and sRGB for a stored one.
+    std::optional<Encoding> encoding;
 
     bool operator==(const ChainInputs&) const = default;
+};
+
+/// Why a pass was left out. Later releases may add codes.
+enum class SkipCode : std::uint8_t {
+    condition,      ///< A condition of its own does not hold.
+    output_size,    ///< Its condition does not hold at this output size.
+    missing_image,  ///< It needs an image that this input, or the passes before it, do not give.
 };
 
 /// A pass that a recipe left out, for the user to be told.
 struct SkippedPass {
     std::string name;
     std::string reason;
+    SkipCode code = SkipCode::condition;
+    Location location = {};
 };
 
 /// Pictures that a chain brings along, by their "@" names.
@@ -67,13 +79,11 @@ struct Chain {
     std::vector<PassSpec> passes;
     Textures textures;
     std::vector<SkippedPass> skipped;
+    std::vector<ResourceSpec> resources;
 };
 
 /// Whether shaders see linear light or a file's own values.
 enum class ColorMode : std::uint8_t { linear, stored };
-
-/// Whether a result is a colour, or data that must never be converted.
-enum class OutputKind : std::uint8_t { color, data };
 
 /// A chain for any input: a function from shapes and parameters to passes.
 struct Recipe {

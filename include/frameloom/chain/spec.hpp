@@ -9,6 +9,8 @@
 #include <vector>
 
 #include "frameloom/chain/value.hpp"
+#include "frameloom/core/encoding.hpp"
+#include "frameloom/core/error.hpp"
 #include "frameloom/core/extent.hpp"
 #include "frameloom/core/format.hpp"
 
@@ -85,8 +87,47 @@ struct PassInput {
     bool previous_frame = false;  ///< Of a persistent pass, which may then be any pass, this one included.
     Filter filter = Filter::linear;
     Wrap wrap = Wrap::clamp;
+    /// Reads `from` as it was that many frames ago, and as zeros before that. It may be any pass, "@input", an
+    /// external of known shape or a persistent resource; the plan keeps as many frames as are read.
+    std::uint32_t frames_back = 0;
+    bool mips = false;  ///< Sees every mip of `from`, which the plan then makes. Other readers are not affected.
 
     bool operator==(const PassInput&) const = default;
+};
+
+/// A storage image or a buffer block of a shader, and the chain's resource that it reads and writes.
+struct PassStorage {
+    std::string variable;  ///< The image's name, or the block's.
+    std::string resource;
+
+    bool operator==(const PassStorage&) const = default;
+};
+
+/// What Frameloom can fill a member of a shader's block with. Later releases may add meanings.
+enum class Meaning : std::uint8_t {
+    time,            ///< In seconds.
+    time_delta,      ///< Seconds since the last frame; 0 in the first, and where time has stepped back.
+    frame,           ///< The frame's index.
+    pointer,         ///< Its UV, then 1 while a button is held, then 0.
+    far_depth,       ///< "@depth" at the far plane.
+    reprojection,    ///< From this frame's clip space to the last one's.
+    history_params,  ///< The input's width and height, 1 if history is available, and 0.
+    target_size,     ///< Width, height and their inverses; a member of two components gets the first two.
+    size,            ///< The same of `BoundValue::size`.
+    quad_matrix,     ///< Takes the quad of a vertex shader, from 0 to 1, onto the whole target.
+};
+
+/// As chain files spell it.
+[[nodiscard]] std::string_view to_string(Meaning meaning);
+
+/// A member of a shader's blocks that is filled by meaning, whatever the shader's format calls it.
+struct BoundValue {
+    std::string member;
+    Meaning meaning = Meaning::time;
+    Size size;                  ///< For `Meaning::size`, as in `Size::of_pass("blur")`. By default the source's.
+    std::uint32_t modulus = 0;  ///< For `Meaning::frame`: the count starts again there, unless it is 0.
+
+    bool operator==(const BoundValue&) const = default;
 };
 
 /// A shader as GLSL text or as SPIR-V.
@@ -99,14 +140,16 @@ struct ShaderCode {
     bool operator==(const ShaderCode&) const = default;
 };
 
-/// A fullscreen fragment shader.
+/// A fragment shader, over the whole target unless a vertex shader moves it.
 struct FragmentProgram {
     ShaderCode code;
+    /// Runs on the four corners of one quad, whose position (location 0) and UV (location 1) go from 0 to 1.
+    std::optional<ShaderCode> vertex = std::nullopt;
 
     bool operator==(const FragmentProgram&) const = default;
 };
 
-/// A compute shader, whose one storage image is the pass's target.
+/// A compute shader, whose target is the storage image that `PassSpec::storage` does not name.
 struct ComputeProgram {
     ShaderCode code;
     std::optional<Extent> block;  ///< The texels that one work group covers; by default one per invocation.
@@ -132,8 +175,15 @@ struct PassSpec {
     std::uint32_t mips = 1;
     bool persistent = false;
     bool frame_history = false;
-    std::string owner;   ///< The pass receives the parameters that have this owner.
-    std::string origin;  ///< Where it was declared, as "trail.toml:14"; errors begin with it.
+    std::string owner;                     ///< The pass receives the parameters that have this owner.
+    std::string origin;                    ///< Where it was declared, as "trail.toml:14"; errors begin with it.
+    std::uint32_t source_frames_back = 0;  ///< `PassInput::frames_back` for the source.
+    bool source_mips = false;              ///< `PassInput::mips` for the source.
+    std::vector<PassStorage> storage;
+    std::vector<BoundValue> bind;
+    /// Of its target. Nothing is converted to it. By default that of the chain's input, with the recipe's `output`.
+    std::optional<Encoding> encoding;
+    Location location;  ///< `origin` as fields, for `Error::location`. Messages use it where `origin` is empty.
 
     bool operator==(const PassSpec&) const = default;
 };

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <cstdint>
+#include <memory>
 #include <stdexcept>
 #include <string>
+#include <utility>
 
 namespace frameloom {
 
@@ -25,15 +28,30 @@ enum class ErrorCode {
     vulkan,             ///< Any other failure of a Vulkan call.
 };
 
+/// A place in what the user wrote. A field that does not apply is empty, or 0.
+struct Location {
+    std::string file;
+    std::uint32_t line = 0;  ///< From 1.
+    std::string pass;
+
+    bool operator==(const Location&) const = default;
+};
+
 /// The one exception type of the library. `what()` names the place, the cause and the way out.
 class Error : public std::runtime_error {
 public:
     Error(ErrorCode code, const std::string& message) : std::runtime_error(message), code_(code) {}
+    Error(ErrorCode code, const std::string& message, Location location)
+        : std::runtime_error(message), code_(code), location_(std::make_shared<const Location>(std::move(location))) {}
 
     [[nodiscard]] ErrorCode code() const noexcept { return code_; }
 
+    /// The place that the message names, for an editor to jump to. Errors about chains and shaders have one.
+    [[nodiscard]] Location location() const { return location_ ? *location_ : Location{}; }
+
 private:
     ErrorCode code_;
+    std::shared_ptr<const Location> location_;  // Shared, since copying an exception must not throw.
 };
 
 }  // namespace frameloom

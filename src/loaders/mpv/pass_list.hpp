@@ -6,7 +6,8 @@
 #include <string>
 #include <string_view>
 
-#include "chain/splice.hpp"
+#include "frameloom/chain/builder.hpp"
+
 #include "loaders/mpv/image.hpp"
 #include "loaders/mpv/pass_writer.hpp"
 

@@ -4,11 +4,11 @@
 #include <cmath>
 #include <set>
 
+#include "frameloom/chain/builder.hpp"
 #include "frameloom/chain/plan.hpp"
 
 #include "chain/parameters.hpp"
 #include "chain/refusals.hpp"
-#include "chain/splice.hpp"
 #include "core/files.hpp"
 #include "loaders/toml/expand.hpp"
 

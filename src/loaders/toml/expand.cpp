@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "frameloom/chain/builder.hpp"
 #include "frameloom/effects/convert.hpp"
 
 #include "chain/refusals.hpp"
-#include "chain/splice.hpp"
 
 namespace frameloom {
 namespace {
@@ -41,14 +41,18 @@ void add_effect(ChainBuilder& builder, const PassSpec& spec, const Recipe& effec
                                                .prefix = spec.name,
                                                .owner = spec.name,
                                                .output_name = spec.name,
-                                               .origin = spec.origin});
+                                               .location = spec.location});
     if (result != spec.name) refuse_pass(spec, "has a duplicate name: an earlier effect gives it to one of its passes");
 }
 
 }  // namespace
 
 Chain expand_chain_file(const ChainFile& file, const ChainInputs& inputs, const Values& structural) {
-    ChainBuilder builder(inputs);
+    // An effect takes a stored file's values as they are, and must not be left to assume that they are linear.
+    ChainInputs stated = inputs;
+    if (!stated.encoding && file.color == ColorMode::stored)
+        stated.encoding = Encoding{.transfer = TransferFunction::srgb};
+    ChainBuilder builder(stated);
     for (const auto& [name, pixels] : file.textures) builder.add_texture(name, pixels);
 
     std::vector<PassSpec> specs;

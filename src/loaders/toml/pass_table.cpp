@@ -171,7 +171,9 @@ PassTable read_pass_table(const Field& table, NamedFiles& files) {
     named.allow_keys({"name", "fragment", "glsl", "compute", "compute_glsl", "block", "effect", "params", "size",
                       "format", "source", "source_previous_frame", "persistent", "frame_history", "inputs", "filter",
                       "wrap", "mips", "push"});
-    PassTable pass{.spec = {.name = (name ? *name : table.require("name")).name(), .origin = table.place()}};
+    PassTable pass{.spec = {.name = (name ? *name : table.require("name")).name(),
+                            .origin = table.place(),
+                            .location = table.location()}};
     if (const auto source = named.find("source")) pass.spec.source = source->name();
     if (effect) {
         pass.effect = read_effect(named);

@@ -60,9 +60,13 @@ std::uint32_t Field::line() const {
     return std::max<std::uint32_t>(1, node_->source().begin.line);
 }
 
-std::string Field::place() const {
+Location Field::location() const {
     const toml::source_path_ptr& file = document_->source().path;
-    return concat(file ? *file : "", ":", line());
+    return {.file = file ? *file : "", .line = line()};
+}
+
+std::string Field::place() const {
+    return concat(location().file, ":", line());
 }
 
 Field Field::within(std::string subject) const {
@@ -70,7 +74,7 @@ Field Field::within(std::string subject) const {
 }
 
 void Field::fail(ErrorCode code, std::string_view message) const {
-    throw Error(code, concat(place(), ": ", subject_, subject_.empty() ? "" : ": ", message));
+    throw Error(code, concat(place(), ": ", subject_, subject_.empty() ? "" : ": ", message), location());
 }
 
 void Field::refuse_kind(std::string_view expected) const {

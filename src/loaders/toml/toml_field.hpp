@@ -35,6 +35,7 @@ public:
 
     [[nodiscard]] const std::string& key() const { return key_; }
     [[nodiscard]] std::uint32_t line() const;
+    [[nodiscard]] Location location() const;
     [[nodiscard]] std::string place() const;  // "trail.toml:14"
 
     // The same field, with messages about it and its children saying whose it is, as in "pass 'blur'".

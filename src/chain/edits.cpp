@@ -1,10 +1,12 @@
-#include "post/edits.hpp"
+#include "chain/edits.hpp"
 
 #include <algorithm>
 
-#include "core/text.hpp"
+#include "chain/copies.hpp"
+#include "chain/references.hpp"
+#include "chain/refusals.hpp"
 
-namespace frameloom::post {
+namespace frameloom {
 namespace {
 
 using Names = std::set<std::string, std::less<>>;
@@ -18,14 +20,6 @@ void require_passes(const std::vector<PassSpec>& passes, const Names& required) 
     }
 }
 
-PassSpec copy_of(std::string name, std::string source) {
-    constexpr auto glsl = R"(
-        layout(binding = 0) uniform sampler2D sourceTex;
-        layout(location = 0) out vec4 color;
-        void main() { color = texelFetch(sourceTex, ivec2(gl_FragCoord.xy), 0); })";
-    return {.name = std::move(name), .program = FragmentProgram{{.glsl = glsl}}, .source = std::move(source)};
-}
-
 // For each disabled pass, what its readers get instead: this frame's picture at its source.
 using Bypasses = std::map<std::string, std::string, std::less<>>;
 
@@ -34,7 +28,8 @@ Bypasses find_bypasses(const std::vector<PassSpec>& passes, const Names& disable
     std::string_view before = chain_input;
     for (const PassSpec& pass : passes) {
         if (disabled.contains(pass.name)) {
-            const std::string_view source = pass.source.empty() || pass.source_previous_frame ? before : pass.source;
+            const bool reads_the_past = pass.source_previous_frame || pass.source_frames_back > 0;
+            const std::string_view source = pass.source.empty() || reads_the_past ? before : pass.source;
             const auto further = bypasses.find(source);
             bypasses.emplace(pass.name, further == bypasses.end() ? source : further->second);
         }
@@ -50,6 +45,10 @@ bool reroute(std::string& name, const Bypasses& bypasses) {
     return true;
 }
 
+void reroute(Length& length, const Bypasses& bypasses) {
+    if (reroute(length.name, bypasses) && length.name == chain_input) length.anchor = Anchor::input;
+}
+
 // In place of a disabled pass's previous frame comes this frame's picture, which must be there by then.
 void require_bypass_ready(const PassSpec& reader, const std::string& name, const Bypasses& bypasses,
                           const Names& unready) {
@@ -57,24 +56,25 @@ void require_bypass_ready(const PassSpec& reader, const std::string& name, const
     if (bypass == bypasses.end() || !unready.contains(bypass->second)) return;
     throw Error(ErrorCode::invalid_chain,
                 concat("cannot disable '", name, "': '", reader.name, "' reads its previous frame, and runs too early ",
-                       "to read '", bypass->second, "' instead; disable '", reader.name, "' first"));
+                       "to read '", bypass->second, "' instead; disable '", reader.name, "' first"),
+                declaration_of(reader).location);
 }
 
 void reroute(PassSpec& pass, const Bypasses& bypasses, const Names& unready) {
-    require_bypass_ready(pass, pass.source, bypasses, unready);
-    for (const PassInput& input : pass.inputs) require_bypass_ready(pass, input.from, bypasses, unready);
+    // A read of some frames back goes on as that, since the plan can keep the frames of any pass.
+    if (pass.source_frames_back == 0) require_bypass_ready(pass, pass.source, bypasses, unready);
+    for (const PassInput& input : pass.inputs) {
+        if (input.frames_back == 0) require_bypass_ready(pass, input.from, bypasses, unready);
+    }
 
     if (reroute(pass.source, bypasses)) pass.source_previous_frame = false;
     for (PassInput& input : pass.inputs) {
         if (reroute(input.from, bypasses)) input.previous_frame = false;
     }
-    for (Length* length : {&pass.size.width, &pass.size.height}) {
-        if (reroute(length->name, bypasses) && length->name == chain_input) length->anchor = Anchor::input;
-    }
+    for_each_length(pass, [&](Length& length) { reroute(length, bypasses); });
 }
 
-std::vector<PassSpec> without_disabled(std::vector<PassSpec> passes, const Names& disabled) {
-    const Bypasses bypasses = find_bypasses(passes, disabled);
+std::vector<PassSpec> without_disabled(std::vector<PassSpec> passes, const Bypasses& bypasses) {
     if (bypasses.empty()) return passes;
 
     Names unready;
@@ -92,7 +92,7 @@ std::vector<PassSpec> without_disabled(std::vector<PassSpec> passes, const Names
     // The output is the last pass, so a disabled last pass whose source lies further back leaves a copy of it.
     std::string output = before;
     if (reroute(output, bypasses) && (enabled.empty() || enabled.back().name != output)) {
-        enabled.push_back(copy_of(before, output));
+        enabled.push_back(copy_pass(before, output));
     }
     return enabled;
 }
@@ -100,7 +100,9 @@ std::vector<PassSpec> without_disabled(std::vector<PassSpec> passes, const Names
 }  // namespace
 
 UnknownPass::UnknownPass(std::string_view pass, std::string_view hint)
-    : Error(ErrorCode::invalid_argument, concat("the chain has no pass '", pass, "'", hint)), name(pass) {}
+    : Error(ErrorCode::invalid_argument, concat("the chain has no pass '", pass, "'", hint),
+            {.pass = std::string(pass)}),
+      name(pass) {}
 
 std::pair<Edits::Site&, Edits::Site::iterator> Edits::locate(std::string_view name) {
     for (auto& [original, site] : sites_) {
@@ -168,10 +170,15 @@ Recipe Edits::applied_to(Recipe recipe) const {
     if (sites_.empty()) return recipe;
     recipe.make = [edits = *this, make = std::move(recipe.make)](const ChainInputs& inputs, const Values& structural) {
         Chain chain = make(inputs, structural);
-        chain.passes = without_disabled(edits.expand(std::move(chain.passes)), edits.disabled_);
+        std::vector<PassSpec> passes = edits.expand(std::move(chain.passes));
+        const Bypasses bypasses = find_bypasses(passes, edits.disabled_);
+        chain.passes = without_disabled(std::move(passes), bypasses);
+        for (ResourceSpec& resource : chain.resources) {
+            for_each_length(resource, [&](Length& length) { reroute(length, bypasses); });
+        }
         return chain;
     };
     return recipe;
 }
 
-}  // namespace frameloom::post
+}  // namespace frameloom

@@ -6,14 +6,14 @@
 
 #include "frameloom/chain/plan.hpp"
 
-#include "post/edits.hpp"
+#include "chain/edits.hpp"
 
-namespace frameloom::post {
+namespace frameloom {
 
 // All that the host has said about a chain, whatever the input. A change is tried on a copy.
-class Wishes {
+class Configuration {
 public:
-    Wishes(Recipe recipe, Values settings);
+    Configuration(Recipe recipe, Values settings);
 
     // With no value, takes the setting back. Returns whether it is structural.
     bool set(std::string_view name, std::optional<Value> value);
@@ -41,4 +41,4 @@ private:
     std::set<std::string, std::less<>> unconfirmed_;
 };
 
-}  // namespace frameloom::post
+}  // namespace frameloom

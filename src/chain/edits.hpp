@@ -11,7 +11,7 @@
 #include "frameloom/chain/recipe.hpp"
 #include "frameloom/core/error.hpp"
 
-namespace frameloom::post {
+namespace frameloom {
 
 // An edit names a pass that the chain lacks.
 struct UnknownPass : Error {
@@ -52,4 +52,4 @@ private:
     std::set<std::string, std::less<>> unconfirmed_;  // Names that must be among the recipe's passes.
 };
 
-}  // namespace frameloom::post
+}  // namespace frameloom

@@ -1,8 +1,8 @@
-#include "post/wishes.hpp"
+#include "chain/configuration.hpp"
 
 #include "frameloom/core/error.hpp"
 
-namespace frameloom::post {
+namespace frameloom {
 namespace {
 
 // Nothing, if it is the settings that are at fault.
@@ -17,12 +17,12 @@ std::optional<Plan> try_plan(const Recipe& recipe, const ChainInputs& inputs, co
 
 }  // namespace
 
-Wishes::Wishes(Recipe recipe, Values settings)
+Configuration::Configuration(Recipe recipe, Values settings)
     : recipe_(std::make_shared<const Recipe>(std::move(recipe))), settings_(std::move(settings)) {
     for (const auto& [name, value] : settings_) unconfirmed_.insert(name);
 }
 
-bool Wishes::set(std::string_view name, std::optional<Value> value) {
+bool Configuration::set(std::string_view name, std::optional<Value> value) {
     const Parameter* parameter = find_parameter(*recipe_, name);
     // The latest setting wins, however an earlier one spelled the parameter's name.
     std::erase_if(settings_, [&](const auto& setting) {
@@ -36,12 +36,12 @@ bool Wishes::set(std::string_view name, std::optional<Value> value) {
     return parameter != nullptr && parameter->structural;
 }
 
-void Wishes::set_recipe(Recipe recipe) {
+void Configuration::set_recipe(Recipe recipe) {
     recipe_ = std::make_shared<const Recipe>(std::move(recipe));
     edits_ = {};
 }
 
-void Wishes::set_aside_misfits(const Recipe& edited, const ChainInputs& inputs) {
+void Configuration::set_aside_misfits(const Recipe& edited, const ChainInputs& inputs) {
     set_aside_ = std::exchange(settings_, {});
     for (const std::string& name : unconfirmed_) settings_.insert(set_aside_.extract(name));
     // A setting may name a pass that another one brings about, so go round until no more fit.
@@ -55,7 +55,7 @@ void Wishes::set_aside_misfits(const Recipe& edited, const ChainInputs& inputs) 
     }
 }
 
-Plan Wishes::plan(const ChainInputs& inputs) {
+Plan Configuration::plan(const ChainInputs& inputs) {
     const Recipe edited = edits_.applied_to(*recipe_);
     settings_.merge(set_aside_);
     std::optional<Plan> plan = try_plan(edited, inputs, settings_);
@@ -68,4 +68,4 @@ Plan Wishes::plan(const ChainInputs& inputs) {
     return std::move(*plan);
 }
 
-}  // namespace frameloom::post
+}  // namespace frameloom

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+
+// What every reader of users' text needs, so that a host's own loader behaves as Frameloom's do.
+
+namespace frameloom {
+
+/// A text file as an editor saved it, without its byte order mark and with LF line ends.
+/// Throws `io`, also for UTF-16, or `limit_exceeded` past 32 MiB, naming the file.
+[[nodiscard]] std::string read_text(const std::filesystem::path& file);
+
+/// "; did you mean 'x'?" for the known name nearest to `name`, or nothing if none is near.
+[[nodiscard]] std::string did_you_mean(std::string_view name, std::span<const std::string_view> known);
+
+}  // namespace frameloom
