@@ -20,6 +20,9 @@ std::string macro(std::string_view name, std::string_view value = "");
 // A pass with the shader "convert/<shader>.frag" after `macros`.
 PassSpec glue_pass(std::string name, std::string_view shader, const std::string& macros, Format format);
 
+// The pass that `from_planes` adds. It reads "@luma" as its source, and "@chroma".
+PassSpec planes_to_rgb(const ChainInputs& inputs, ColorMode color);
+
 // Each row gives one result from three values and a one.
 using AffineMatrix = std::array<std::array<double, 4>, 3>;
 

@@ -44,16 +44,6 @@ bool reads_input(const Chain& chain) {
     return chain.passes.empty() || chain.passes.front().source.empty() || std::ranges::any_of(chain.passes, reads);
 }
 
-PassSpec planes_to_rgb(const ChainInputs& inputs, ColorMode color) {
-    std::string macros = chroma_mapping(inputs);
-    macros += macro("TO_RGB", to_glsl(planes_to_rgb_matrix(*inputs.planes)));
-    if (color == ColorMode::linear) macros += macro("DECODE");
-    PassSpec pass = glue_pass("from_planes", "from_planes", macros, inputs.input.format);
-    pass.source = "@luma";
-    pass.inputs = {{.sampler = "chromaTex", .from = "@chroma"}};
-    return pass;
-}
-
 void feed_from_planes(Chain& chain, const ChainInputs& inputs, ColorMode color) {
     PassSpec rgb = planes_to_rgb(inputs, color);
     while (std::ranges::count(chain.passes, rgb.name, &PassSpec::name) > 0) rgb.name += '_';
@@ -92,6 +82,19 @@ std::string chroma_filter_macros(const PlaneOptions& options) {
 
 }  // namespace
 
+PassSpec planes_to_rgb(const ChainInputs& inputs, ColorMode color) {
+    std::string macros = chroma_mapping(inputs);
+    macros += macro("TO_RGB", to_glsl(planes_to_rgb_matrix(*inputs.planes)));
+    if (color == ColorMode::linear) macros += macro("DECODE");
+    PassSpec pass = glue_pass("from_planes", "from_planes", macros, inputs.input.format);
+    pass.source = "@luma";
+    // It is colour even in a chain that makes data.
+    const TransferFunction transfer = color == ColorMode::linear ? TransferFunction::linear : TransferFunction::srgb;
+    pass.encoding = inputs.encoding.value_or(Encoding{.transfer = transfer});
+    pass.inputs = {{.sampler = "chromaTex", .from = "@chroma"}};
+    return pass;
+}
+
 Recipe from_planes(Recipe recipe) {
     recipe.make = [make = recipe.make, color = recipe.input_color](const ChainInputs& inputs, const Values& values) {
         Chain chain = make(inputs, values);
@@ -119,7 +122,7 @@ Recipe to_planes(const PlaneOptions& options) {
         for (PassSpec& pass : chain.passes) std::get<FragmentProgram>(pass.program).code.glsl.insert(0, macro("GREY"));
         return chain;
     };
-    return {.make = make, .input_color = options.color, .output_color = ColorMode::stored};
+    return {.make = make, .input_color = options.color, .output_color = ColorMode::stored, .output = OutputKind::data};
 }
 
 }  // namespace frameloom::effects

@@ -1,0 +1,34 @@
+// Makes one of a chain's images, upright, from images that carry the bytes of a picture's planes.
+// TEXEL is its value for the stored pixel `at`.
+#include "pass.glsl"
+#include "convert/samples.glsl"
+#include "convert/srgb.glsl"
+
+// Sample `index` of a row. A texel holds `samples` of them, each in two channels if they are split.
+float value_at(sampler2D plane, int samples, bool is_split, int index, int row) {
+    vec4 texel = texelFetch(plane, ivec2(uint(index) / samples, row), 0);
+    uint part = uint(index) % samples;
+#if SAMPLE_BYTES == 2
+    float word = is_split ? texel[2 * part] * 255.0 + round(texel[2 * part + 1] * 255.0) * 256.0 : texel[part] * 65535.0;
+    return value_of_word(uint(word + 0.5));
+#else
+    return texel[part];
+#endif
+}
+
+void main() {
+    ivec2 at = own_texel();
+#ifdef LAST_X
+    at.x = LAST_X - at.x;
+#endif
+#ifdef LAST_Y
+    at.y = LAST_Y - at.y;
+#endif
+#ifdef SWAP_AXES
+    at = at.yx;
+#endif
+    color = TEXEL;
+#ifdef DECODE
+    color.rgb = srgb_to_linear(color.rgb);
+#endif
+}

@@ -1,0 +1,1 @@
+frameloom_add_tests(video LIBRARIES test_support frameloom::video frameloom::effects)
