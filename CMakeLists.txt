@@ -29,7 +29,7 @@ if(FRAMELOOM_CHAINS)
     list(APPEND frameloom_modules chain effects loaders inspect)
 endif()
 if(FRAMELOOM_GPU AND FRAMELOOM_CHAINS)
-    list(APPEND frameloom_modules shader post video)
+    list(APPEND frameloom_modules shader steps post video)
 endif()
 list(TRANSFORM frameloom_modules PREPEND src/ OUTPUT_VARIABLE folders)
 

@@ -2,8 +2,8 @@
 
 #include "copy_kernel.hpp"
 #include "core/text.hpp"
-#include "post/pass_shaders.hpp"
 #include "shader/spirv/index.hpp"
+#include "steps/pass_shaders.hpp"
 
 namespace frameloom::benchmarks {
 namespace {
@@ -75,11 +75,11 @@ double time_copies(const Bench& bench, vulkan::HostAccess from, vulkan::HostAcce
 }  // namespace
 
 Work count_work(const Plan& plan) {
-    const post::PlanShaders shaders = post::compile_shaders(plan, {}, shader::Cache());
+    const steps::PlanShaders shaders = steps::compile_shaders(plan, {}, {shader::Cache(), Executor()});
     Work work{.end_bytes = static_cast<double>(plan.input.bytes() + plan.output().shape.bytes())};
     for (std::size_t number = 0; number < plan.passes.size(); ++number) {
         const PlannedPass& pass = plan.passes[number];
-        const post::PassShader& fitted = shaders.passes[number];
+        const steps::PassShader& fitted = shaders.passes[number];
         work.multiplies += count_multiplies(*fitted.shader) * pass.shape.extent.width * pass.shape.extent.height;
         work.bytes += static_cast<double>(pass.shape.bytes());
         for (std::size_t sampler = 0; sampler < fitted.inputs.size(); ++sampler) {

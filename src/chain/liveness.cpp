@@ -24,8 +24,9 @@ std::vector<PassLife> find_liveness(std::span<const PassUse> passes) {
         const PassUse& pass = passes[index];
         PassLife& life = lives[index];
         if (pass.is_kept) life.last_reader = static_cast<int>(passes.size());
-        life.runs = pass.must_run || life.last_reader >= 0;
+        life.runs = life.runs || pass.must_run || life.last_reader >= 0;
         if (!life.runs) continue;
+        for (const std::size_t needed : pass.needs) lives[needed].runs = true;
         for (const std::size_t read : pass.reads) {
             lives[read].last_reader = std::max(lives[read].last_reader, static_cast<int>(index));
         }

@@ -12,6 +12,7 @@ namespace frameloom {
 
 struct PassUse {
     std::vector<std::size_t> reads;  // The passes whose targets it reads.
+    std::vector<std::size_t> needs;  // Earlier passes whose storage it uses.
     bool must_run = false;           // Even if nobody reads it.
     bool is_kept = false;            // Its target is needed after the last pass, so it runs too.
 };
@@ -21,7 +22,7 @@ struct PassLife {
     int last_reader = -1;  // Among the passes that run; -1 if there is none, and the pass count if it is kept.
 };
 
-// A pass runs if it must, or if a later one that runs reads it.
+// A pass runs if it must, or if a later one that runs reads or needs it.
 std::vector<PassLife> find_liveness(std::span<const PassUse> passes);
 
 // A target that is alive from position `first` to position `last`, both included.

@@ -69,6 +69,12 @@ void find_users(Plan& plan) {
 
 }  // namespace
 
+Shape PlannedResource::as_picture() const {
+    if (spec.form == ResourceForm::buffer) return {{static_cast<std::uint32_t>(spec.bytes / 4), 1}, Format::r32f};
+    const std::uint32_t pictures = spec.form == ResourceForm::cube ? cube_faces : slices_of(spec);
+    return {{shape.extent.width, shape.extent.height * pictures}, shape.format};
+}
+
 std::vector<PlannedResource> list_resources(const Chain& chain) {
     std::vector<PlannedResource> resources;
     resources.reserve(chain.resources.size() + chain.textures.size());

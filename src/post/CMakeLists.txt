@@ -1,2 +1,1 @@
-find_package(Threads REQUIRED)
-frameloom_add_module(post PUBLIC frameloom::chain frameloom::vulkan PRIVATE frameloom::shader Threads::Threads)
+frameloom_add_module(post PUBLIC frameloom::chain frameloom::steps frameloom::vulkan PRIVATE frameloom::shader)

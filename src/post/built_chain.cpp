@@ -5,39 +5,22 @@
 #include "frameloom/vulkan/passes.hpp"
 
 #include "chain/settings.hpp"
-#include "core/text.hpp"
-#include "post/device_limits.hpp"
-#include "post/fusion.hpp"
+#include "steps/device_checks.hpp"
 
 namespace frameloom::post {
 namespace {
 
-std::vector<bool> find_tapped(const Plan& plan, const std::vector<std::string>& taps) {
-    std::vector<std::string_view> names;
-    names.reserve(plan.passes.size());
-    for (const PlannedPass& pass : plan.passes) names.emplace_back(pass.spec.name);
+using steps::Step;
 
-    std::vector<bool> tapped(names.size());
-    for (const std::string& tap : taps) {
-        const auto found = std::ranges::find(names, tap);
-        if (found == names.end()) {
-            throw Error(ErrorCode::invalid_argument,
-                        concat("the chain has no pass '", tap, "' to read", did_you_mean(tap, names)));
-        }
-        tapped[found - names.begin()] = true;
-    }
-    return tapped;
+std::uint64_t bytes_needed(const PlanBytes& bytes, MemoryMode mode) {
+    if (mode == MemoryMode::heap) return bytes.heap;
+    return mode == MemoryMode::slots ? bytes.planned : bytes.unshared;
 }
 
-std::map<std::string, std::shared_ptr<Texture>> make_textures(vulkan::Backend& backend, const Plan& plan,
-                                                              const Inheritance& earlier) {
-    std::map<std::string, std::shared_ptr<Texture>> textures;
-    for (const auto& [name, pixels] : plan.textures) {
-        const auto known = earlier.textures.find(name);
-        const bool is_same = known != earlier.textures.end() && &known->second->pixels() == pixels.get();
-        textures[name] = is_same ? known->second : std::make_shared<Texture>(backend, name, pixels);
-    }
-    return textures;
+VkPipelineStageFlags2 pipeline_stages(const Step& step) {
+    if (step.stage == Stage::compute) return VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT;
+    return VK_PIPELINE_STAGE_2_FRAGMENT_SHADER_BIT |
+           (step.vertex_code.empty() ? 0 : VK_PIPELINE_STAGE_2_VERTEX_SHADER_BIT);
 }
 
 // A shader that discards leaves texels unwritten, and they must not show what the memory held before.
@@ -46,46 +29,41 @@ vulkan::Access target_access(const Step& step) {
     return vulkan::access::color_attachment.mip(0).cleared({});
 }
 
+template <class Resource>
+void declare_storage(vulkan::PassBuilder& pass, Handle<Resource>& handle, const steps::StorageUse& use,
+                     VkPipelineStageFlags2 stages) {
+    if (!handle) return;
+    // A shader may write only a part, so what was there before counts even if it reads nothing.
+    handle = use.written ? pass.write(handle, vulkan::access::storage_read_write.in(stages))
+                         : pass.read(handle, vulkan::access::storage_read.in(stages));
+}
+
 }  // namespace
 
-BuiltChain::BuiltChain(vulkan::Backend& backend, Plan plan, Feed feed, const BuildOptions& options,
-                       const Inheritance& earlier, const shader::Cache& cache)
+BuiltChain::BuiltChain(vulkan::Backend& backend, Plan plan, InputLayout layout, const steps::StepOptions& options,
+                       const Reusable& earlier, const steps::Compiler& compiler)
     : backend_(backend),
       plan_(std::move(plan)),
-      feed_(std::move(feed)),
-      images_(plan_, feed_),
-      tapped_(find_tapped(plan_, feed_.taps)),
+      layout_(std::move(layout)),
+      images_(plan_, layout_.supplied(backend), options.limits),
+      taps_(steps::find_taps(plan_, layout_.taps)),
       recorded_(backend.options().frames_in_flight + 1) {
-    check_targets(backend, plan_);
-    shaders_ = compile_shaders(plan_, earlier.shaders, cache);
-    check_shaders(backend, plan_, shaders_);
+    steps::check_images(plan_, bytes_needed(plan_.bytes, backend.options().memory), options.limits);
+    shaders_ = steps::compile_shaders(plan_, earlier.shaders, compiler);
     fill_values();
-
-    const StepOptions step_options{
-        .stage = options.stage,
-        .fuse = options.fuse,
-        .tapped = tapped_,
-        .can_store = [&](const Shape& target) { return can_store(backend, target); },
-        .limits = dispatch_limits(backend),
-        .half_rounding = std::cref(options.half_rounding),  // It remembers its answer.
-    };
-    steps_ = make_steps(plan_, images_, shaders_, step_options, cache);
-    if (backend.options().memory == MemoryMode::slots) slots_ = pack_slots(plan_, steps_);
-    check_filters(backend, plan_, images_, steps_);
-    pipelines_ = make_pipelines(backend, plan_, steps_, earlier.pipelines, cache);
-
-    recorder_.emplace(backend, shaders_, steps_, pipelines_.steps);
-    textures_ = make_textures(backend, plan_, earlier);
-    frame_.images.resize(images_.size());
-    frame_.targets.resize(plan_.passes.size());
+    made_ = steps::make_steps(plan_, shaders_, images_, taps_, options, compiler);
+    pipelines_ = make_pipelines(backend, plan_, made_.steps, earlier.pipelines, compiler);
+    recorder_.emplace(backend, shaders_, made_.steps, pipelines_.steps);
+    handles_.emplace(plan_, images_, made_.steps, options.limits);
+    frame_.steps.resize(made_.steps.size());
 }
 
 void BuiltChain::fill_values() {
-    std::vector<PassValues> values;
+    std::vector<steps::PassValues> values;
     std::vector<std::string> warnings;
     values.reserve(plan_.passes.size());
     for (std::size_t pass = 0; pass < plan_.passes.size(); ++pass) {
-        values.push_back(fill_blocks(*shaders_.passes[pass].shader, plan_.passes[pass], warnings));
+        values.push_back(steps::fill_blocks(*shaders_.passes[pass].shader, plan_.passes[pass], warnings));
     }
     frame_.passes = std::move(values);
     warnings_ = std::move(warnings);
@@ -104,40 +82,34 @@ void BuiltChain::update_settings(const Recipe& recipe, const Values& settings) {
     }
 }
 
-Handle<vulkan::Image> BuiltChain::declare(vulkan::Graph& graph, const PostInputs& inputs, const FrameValues& values,
-                                          const PersistentPairs& pairs) {
+Handle<vulkan::Image> BuiltChain::declare(vulkan::Graph& graph, const PostInputs& inputs,
+                                          const steps::FrameValues& values, const KeptResources& kept) {
     frame_.values = values;
-    import_images(graph, inputs, pairs);
-    for (std::size_t step = 0; step < steps_.size(); ++step) {
+    handles_->import_all(graph, inputs, kept);
+    for (std::size_t step = 0; step < made_.steps.size(); ++step) {
         declare_step(graph, step);
-        for (const Step::Target& target : steps_[step].targets) finish_target(graph, target.pass, inputs, pairs);
+        finish_step(graph, made_.steps[step], inputs, kept);
     }
-    group_slots(graph);
-    const Handle<vulkan::Image> result = handle(images_.target(plan_.passes.size() - 1));
-    return plan_.output().spec.persistent && !inputs.read_only_result ? transient_copy(graph, result) : result;
+    handles_->finish(kept);
+    offer_resource_taps(graph, inputs);
+    if (backend_.options().memory == MemoryMode::slots) group_slots(graph);
+
+    const Handle<vulkan::Image> result = target(plan_.passes.size() - 1);
+    if (!plan_.output().spec.persistent || inputs.read_only_result) return result;
+    return add_transient(graph, "result", {graph.descriptor(result)}, {result}).image;
 }
 
-void BuiltChain::import_images(vulkan::Graph& graph, const PostInputs& inputs, const PersistentPairs& pairs) {
-    std::size_t external = 0;
-    for_each_supplied(inputs, [&](std::string_view, Handle<vulkan::Image> supplied) {
-        handle(images_.external(external++)) = supplied;
-    });
-    for (const auto& [name, texture] : textures_) handle(images_.external(external++)) = texture->import_into(graph);
-
-    for (const Slot& slot : plan_.slots) {
-        if (!slot.persistent) continue;
-        const std::size_t pass = slot.passes.front();
-        PersistentPair& pair = *pairs.at(plan_.passes[pass].spec.name);
-        handle(images_.previous_frame(pass)) = pair.previous(graph);
-        handle(images_.target(pass)) = pair.target(graph);
+void BuiltChain::declare_step(vulkan::Graph& graph, std::size_t index) {
+    const Step& step = made_.steps[index];
+    // Making a resource takes a pass of its own, which cannot begin inside the step's.
+    for (const steps::StorageUse& use : step.storage) handles_->resource(graph, use.resource);
+    for (const Step::Read& read : step.reads) {
+        if (const auto resource = images_.resource_of(read.image)) handles_->resource(graph, *resource);
     }
-}
-
-void BuiltChain::declare_step(vulkan::Graph& graph, std::size_t step) {
     graph.add_pass(
-        steps_[step].name, [&](vulkan::PassBuilder& pass) { declare_accesses(pass, steps_[step]); },
-        [this, step](vulkan::PassContext& context) {
-            recorder_->record(step, frame_, context);
+        step.name, [&](vulkan::PassBuilder& pass) { declare_accesses(pass, step, frame_.steps[index], graph); },
+        [this, index](vulkan::PassContext& context) {
+            recorder_->record(index, frame_, context);
             note_recorded(context.pass().id);
         });
 }
@@ -148,32 +120,54 @@ void BuiltChain::note_recorded(PassId pass) {
     recorded = {.frame = frame, .first = recorded.frame == frame ? recorded.first : pass, .last = pass};
 }
 
-void BuiltChain::declare_accesses(vulkan::PassBuilder& pass, const Step& step) {
-    const vulkan::Access sampled =
-        vulkan::access::sampled.in(step.stage == Stage::compute ? VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT
-                                                                : VK_PIPELINE_STAGE_2_FRAGMENT_SHADER_BIT);
-    for (const Step::Read& read : step.reads) pass.read(handle(read.image), sampled);
-    for (const Step::Target& target : step.targets) {
-        const ImageId image = images_.target(target.pass);
-        const PassSpec& spec = plan_.passes[target.pass].spec;
-        if (!spec.persistent) handle(image) = pass.create<vulkan::Image>(spec.name, images_[image]);
-        frame_.targets[target.pass] = handle(image) = pass.write(handle(image), target_access(step));
+void BuiltChain::declare_accesses(vulkan::PassBuilder& pass, const Step& step, StepHandles& used,
+                                  vulkan::Graph& graph) {
+    const VkPipelineStageFlags2 stages = pipeline_stages(step);
+    used.clear();
+    for (const Step::Read& read : step.reads) {
+        used.reads.push_back(pass.read(handles_->image(read.image), vulkan::access::sampled.in(stages)));
+    }
+    for (const steps::StorageUse& use : step.storage) {
+        ImageOrBuffer& resource = handles_->resource(graph, use.resource);
+        declare_storage(pass, resource.image, use, stages);
+        declare_storage(pass, resource.buffer, use, stages);
+        used.storage.push_back(resource);
+    }
+    for (const Step::Target& written : step.targets) {
+        const PlannedPass& planned = plan_.passes[written.pass];
+        Handle<vulkan::Image>& image = target(written.pass);
+        if (!planned.spec.persistent)
+            image = pass.create<vulkan::Image>(planned.spec.name, descriptor_of(planned.shape));
+        used.targets.push_back(image = pass.write(image, target_access(step)));
     }
 }
 
-void BuiltChain::finish_target(vulkan::Graph& graph, std::size_t pass, const PostInputs& inputs,
-                               const PersistentPairs& pairs) {
-    Handle<vulkan::Image>& target = handle(images_.target(pass));
-    const PlannedPass& planned = plan_.passes[pass];
-    if (planned.shape.mips > 1) target = vulkan::generate_mips(graph, target);
-    if (planned.spec.persistent) pairs.at(planned.spec.name)->declare_written(target);
-    if (tapped_[pass] && inputs.on_tap) inputs.on_tap(planned, target);
+void BuiltChain::finish_step(vulkan::Graph& graph, const Step& step, const PostInputs& inputs,
+                             const KeptResources& kept) {
+    for (const Step::Target& written : step.targets) {
+        const PlannedPass& planned = plan_.passes[written.pass];
+        Handle<vulkan::Image>& image = target(written.pass);
+        if (planned.shape.mips > 1) image = vulkan::generate_mips(graph, image);
+        if (planned.spec.persistent) kept.at(planned.spec.name)->declare_written({image});
+        if (taps_.passes[written.pass] && inputs.on_tap) inputs.on_tap(planned, image);
+    }
+    // A compute shader that writes only storage has left its target as zeros.
+    if (step.targets.empty() && taps_.passes[step.passes.front()] && inputs.on_tap) {
+        const PlannedPass& planned = plan_.passes[step.passes.front()];
+        inputs.on_tap(planned, add_transient(graph, planned.spec.name, {descriptor_of(planned.shape)}).image);
+    }
+}
+
+void BuiltChain::offer_resource_taps(vulkan::Graph& graph, const PostInputs& inputs) {
+    for (std::size_t index = 0; index < plan_.resources.size() && inputs.on_resource_tap; ++index) {
+        if (taps_.resources[index]) inputs.on_resource_tap(plan_.resources[index], handles_->resource(graph, index));
+    }
 }
 
 void BuiltChain::group_slots(vulkan::Graph& graph) {
-    for (const std::vector<std::size_t>& slot : slots_) {
+    for (const std::vector<std::size_t>& slot : made_.slots) {
         const AliasGroupId group = graph.add_alias_group();
-        for (const std::size_t pass : slot) graph.join_alias_group(group, handle(images_.target(pass)));
+        for (const std::size_t pass : slot) graph.join_alias_group(group, target(pass));
     }
 }
 
@@ -187,10 +181,11 @@ std::vector<PassStatus> BuiltChain::status() const {
     }
 
     std::vector<PassStatus> passes(plan_.passes.size());
-    for (const Step& step : steps_) {
+    for (std::size_t index = 0; index < made_.steps.size(); ++index) {
+        const Step& step = made_.steps[index];
         for (const std::size_t pass : step.passes) {
             const double share = times[step.name] / static_cast<double>(step.passes.size());
-            passes[pass] = {plan_.passes[pass].spec.name, step.stage, step.note, share};
+            passes[pass] = {plan_.passes[pass].spec.name, step.stage, step.note, share, index};
         }
     }
     return passes;

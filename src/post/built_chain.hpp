@@ -1,51 +1,42 @@
 #pragma once
 
-#include <map>
-#include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "post/kept_images.hpp"
+#include "post/chain_handles.hpp"
+#include "post/input_layout.hpp"
 #include "post/step_recorder.hpp"
 
 namespace frameloom::post {
 
-// Persistent targets by the names of their passes.
-using PersistentPairs = std::map<std::string, std::shared_ptr<PersistentPair>, std::less<>>;
-
-// What a new chain may take over from the one that it replaces.
-struct Inheritance {
-    Library<shader::Shader> shaders;
-    Library<Pipeline> pipelines;
-    std::map<std::string, std::shared_ptr<Texture>> textures;
-};
-
-struct BuildOptions {
-    Stage stage = Stage::fragment;
-    bool fuse = true;
-    std::function<shader::HalfRounding()> half_rounding;
+// What a new chain need not make again.
+struct Reusable {
+    steps::ByDigest<shader::Shader> shaders;
+    steps::ByDigest<Pipeline> pipelines;
 };
 
 // A plan with everything that running it takes. Making one changes nothing else, so that a failure loses nothing.
 class BuiltChain {
 public:
-    BuiltChain(vulkan::Backend& backend, Plan plan, Feed feed, const BuildOptions& options, const Inheritance& earlier,
-               const shader::Cache& cache);
+    BuiltChain(vulkan::Backend& backend, Plan plan, InputLayout layout, const steps::StepOptions& options,
+               const Reusable& earlier, const steps::Compiler& compiler);
     BuiltChain(const BuiltChain&) = delete;
     BuiltChain& operator=(const BuiltChain&) = delete;
 
     // Takes new live values. If it throws, the old ones stay.
     void update_settings(const Recipe& recipe, const Values& settings);
 
-    // `pairs` has one for each persistent pass. This must live until the graph is executed.
-    Handle<vulkan::Image> declare(vulkan::Graph& graph, const PostInputs& inputs, const FrameValues& values,
-                                  const PersistentPairs& pairs);
+    // `kept` has an entry for each of `kept_specs`. This must live until the graph is executed.
+    Handle<vulkan::Image> declare(vulkan::Graph& graph, const PostInputs& inputs, const steps::FrameValues& values,
+                                  const KeptResources& kept);
 
     [[nodiscard]] const Plan& plan() const { return plan_; }
-    [[nodiscard]] const Feed& feed() const { return feed_; }
+    [[nodiscard]] const InputLayout& layout() const { return layout_; }
+    [[nodiscard]] const std::vector<KeptSpec>& kept_specs() const { return handles_->kept_specs(); }
     [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
     [[nodiscard]] std::vector<PassStatus> status() const;
-    [[nodiscard]] Inheritance inheritance() const { return {shaders_.library, pipelines_.library, textures_}; }
+    [[nodiscard]] Reusable reusable() const { return {shaders_.compiled, pipelines_.made}; }
 
 private:
     // Where its passes lie in a frame's graph, in which others may have the same names.
@@ -56,25 +47,25 @@ private:
     };
 
     void fill_values();
-    void import_images(vulkan::Graph& graph, const PostInputs& inputs, const PersistentPairs& pairs);
-    void declare_step(vulkan::Graph& graph, std::size_t step);
-    void declare_accesses(vulkan::PassBuilder& pass, const Step& step);
-    void finish_target(vulkan::Graph& graph, std::size_t pass, const PostInputs& inputs, const PersistentPairs& pairs);
+    void declare_step(vulkan::Graph& graph, std::size_t index);
+    void declare_accesses(vulkan::PassBuilder& pass, const steps::Step& step, StepHandles& used, vulkan::Graph& graph);
+    void finish_step(vulkan::Graph& graph, const steps::Step& step, const PostInputs& inputs,
+                     const KeptResources& kept);
+    void offer_resource_taps(vulkan::Graph& graph, const PostInputs& inputs);
     void note_recorded(PassId pass);
     void group_slots(vulkan::Graph& graph);
-    Handle<vulkan::Image>& handle(ImageId image) { return frame_.images[index_of(image)]; }
+    Handle<vulkan::Image>& target(std::size_t pass) { return handles_->image(images_.target(pass)); }
 
     vulkan::Backend& backend_;
     Plan plan_;
-    Feed feed_;
-    ImageTable images_;
-    std::vector<bool> tapped_;  // By pass.
-    PlanShaders shaders_;
-    std::vector<Step> steps_;
-    std::vector<std::vector<std::size_t>> slots_;  // Empty unless memory is shared by slots.
+    InputLayout layout_;
+    steps::ImageTable images_;
+    steps::Taps taps_;
+    steps::PlanShaders shaders_;
+    steps::Steps made_;
     StepPipelines pipelines_;
     std::optional<StepRecorder> recorder_;
-    std::map<std::string, std::shared_ptr<Texture>> textures_;
+    std::optional<ChainHandles> handles_;
     std::vector<std::string> warnings_;
 
     FrameState frame_;

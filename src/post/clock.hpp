@@ -1,47 +1,59 @@
 #pragma once
 
-#include "frameloom/post/post_stack.hpp"
+#include <algorithm>
+#include <memory>
+#include <optional>
+
+#include "post/kept_resource.hpp"
+#include "steps/block_values.hpp"
 
 namespace frameloom::post {
 
-// Counts frames and remembers their cameras. A frame that was to advance the state and was never submitted is taken
-// back, so that the history always describes what the persistent targets hold.
+// Counts frames and remembers their times and cameras. A frame that was to advance the state and was never submitted
+// is taken back, so that the history always describes what the persistent targets hold.
 class Clock {
 public:
-    // Returns the frame's index.
-    std::uint64_t begin(const FrameInfo& frame, Extent extent) {
-        if (witness_ && witness_.written_in() < witness_frame_) now_ = before_;
-        witness_ = {};
+    steps::FrameValues begin(const FrameInfo& frame, Extent extent) {
+        if (state_ && !state_->has_advanced()) now_ = before_;
+        state_.reset();
         before_ = now_;
-        const std::uint64_t index = frame.index.value_or(now_.next_index);
+        const std::uint64_t index = frame.index.value_or(now_.index ? *now_.index + 1 : 0);
         now_.history.capture(index, extent, frame.camera);
-        now_.next_index = index + 1;
-        return index;
+        if (index != now_.index) now_.last_time = now_.time;
+        now_.index = index;
+        now_.time = frame.time.value_or(static_cast<double>(index) / default_frame_rate);
+        return {
+            .index = index,
+            .time = *now_.time,
+            .time_delta = std::max(0.0, *now_.time - now_.last_time.value_or(*now_.time)),
+            .pointer = frame.pointer,
+            .far_depth = frame.reversed_depth ? 0.0F : 1.0F,
+            .reprojection = now_.history.reprojection(),
+            .history_params = now_.history.params(),
+        };
     }
 
-    // The frame just begun counts only if the backend's frame `frame` writes this image.
-    void expect_write(const vulkan::Image& image, std::uint64_t frame) {
-        witness_ = image;
-        witness_frame_ = frame;
-    }
+    // The frame just begun counts only if this state advances in it.
+    void advance_with(std::shared_ptr<const KeptResource> state) { state_ = std::move(state); }
 
     void invalidate() {
         now_.history.invalidate();
         before_.history.invalidate();
     }
 
-    [[nodiscard]] const FrameHistory& history() const { return now_.history; }
-
 private:
+    static constexpr double default_frame_rate = 30;
+
     struct Moment {
         FrameHistory history;
-        std::uint64_t next_index = 0;
+        std::optional<std::uint64_t> index;
+        std::optional<double> time;
+        std::optional<double> last_time;
     };
 
     Moment now_;
     Moment before_;
-    vulkan::Image witness_;
-    std::uint64_t witness_frame_ = 0;
+    std::shared_ptr<const KeptResource> state_;
 };
 
 }  // namespace frameloom::post

@@ -3,13 +3,15 @@
 #include <algorithm>
 #include <array>
 
-#include "chain/refusals.hpp"
-#include "post/parallel.hpp"
+#include "core/text.hpp"
 #include "shader/compile/compile.hpp"
+#include "steps/parallel.hpp"
 
 namespace frameloom::post {
 namespace {
 
+using steps::bytes_of;
+using steps::Step;
 using vulkan::Unique;
 
 class PipelineMaker {
@@ -32,10 +34,10 @@ public:
         Pipeline made{.set_layout = set_layout(step)};
         made.layout = layout(step, made.set_layout.get());
         const Unique<VkShaderModule> code = module(step.code);
-        const VkPipelineShaderStageCreateInfo stage = stage_info(shader_stage(step.stage), code.get());
         VkPipeline pipeline = VK_NULL_HANDLE;
-        const VkResult result = step.stage == Stage::compute ? create_compute(stage, made.layout.get(), pipeline)
-                                                             : create_draw(stage, made.layout.get(), target, pipeline);
+        const VkResult result = step.stage == Stage::compute
+                                    ? create_compute(code.get(), made.layout.get(), pipeline)
+                                    : create_draw(step, code.get(), made.layout.get(), target, pipeline);
         vulkan::check(result, concat("create the pipeline of pass '", step.name, "'"));
         made.pipeline = {device_, pipeline, vk_.vkDestroyPipeline};
         return made;
@@ -72,19 +74,21 @@ private:
 
     [[nodiscard]] Unique<VkDescriptorSetLayout> set_layout(const Step& step) const {
         std::vector<VkDescriptorSetLayoutBinding> bindings;
-        const auto add = [&](const auto& resources, VkDescriptorType type) {
-            for (const auto& resource : resources) {
-                bindings.push_back({
-                    .binding = resource.binding,
-                    .descriptorType = type,
-                    .descriptorCount = 1,
-                    .stageFlags = shader_stage(step.stage),
-                });
-            }
+        const auto add = [&](std::uint32_t binding, VkDescriptorType type) {
+            bindings.push_back({
+                .binding = binding,
+                .descriptorType = type,
+                .descriptorCount = 1,
+                .stageFlags = shader_stages(step),
+            });
         };
-        add(step.reads, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER);
-        add(step.uniform_blocks, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER);
-        if (step.stage == Stage::compute) add(step.targets, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE);
+        for (const Step::Read& read : step.reads) add(read.binding, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER);
+        for (const Step::UniformBlock& block : step.uniform_blocks)
+            add(block.binding, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER);
+        for (const steps::StorageUse& use : step.storage) add(use.binding, descriptor_type(use));
+        for (const Step::Target& target : step.targets) {
+            if (step.stage == Stage::compute) add(target.binding, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE);
+        }
         const VkDescriptorSetLayoutCreateInfo info{
             .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
             .bindingCount = static_cast<std::uint32_t>(bindings.size()),
@@ -95,7 +99,7 @@ private:
     }
 
     [[nodiscard]] Unique<VkPipelineLayout> layout(const Step& step, VkDescriptorSetLayout set) const {
-        const VkPushConstantRange push{.stageFlags = shader_stage(step.stage), .size = step.push_bytes};
+        const VkPushConstantRange push{.stageFlags = shader_stages(step), .size = step.push_bytes};
         const VkPipelineLayoutCreateInfo info{
             .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
             .setLayoutCount = 1,
@@ -107,23 +111,26 @@ private:
                                               "create a pipeline layout");
     }
 
-    VkResult create_compute(const VkPipelineShaderStageCreateInfo& stage, VkPipelineLayout pipeline_layout,
-                            VkPipeline& pipeline) const {
+    VkResult create_compute(VkShaderModule code, VkPipelineLayout pipeline_layout, VkPipeline& pipeline) const {
         const VkComputePipelineCreateInfo info{
             .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-            .stage = stage,
+            .stage = stage_info(VK_SHADER_STAGE_COMPUTE_BIT, code),
             .layout = pipeline_layout,
         };
         return vk_.vkCreateComputePipelines(device_, cache_.get(), 1, &info, nullptr, &pipeline);
     }
 
-    VkResult create_draw(const VkPipelineShaderStageCreateInfo& fragment, VkPipelineLayout pipeline_layout,
+    VkResult create_draw(const Step& step, VkShaderModule fragment, VkPipelineLayout pipeline_layout,
                          vulkan::ImageFormat target, VkPipeline& pipeline) const {
-        const std::array stages{stage_info(VK_SHADER_STAGE_VERTEX_BIT, vertex_shader_.get()), fragment};
+        const Unique<VkShaderModule> own_vertex =
+            step.vertex_code.empty() ? Unique<VkShaderModule>() : module(step.vertex_code);
+        const std::array stages{
+            stage_info(VK_SHADER_STAGE_VERTEX_BIT, (own_vertex ? own_vertex : vertex_shader_).get()),
+            stage_info(VK_SHADER_STAGE_FRAGMENT_BIT, fragment)};
         const VkPipelineVertexInputStateCreateInfo vertices{VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
         const VkPipelineInputAssemblyStateCreateInfo assembly{
             .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
-            .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST,
+            .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP,
         };
         const VkPipelineViewportStateCreateInfo viewport{
             .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
@@ -189,13 +196,15 @@ std::string device_key(const VkPhysicalDeviceProperties& device) {
 }
 
 StepPipelines make_pipelines(const vulkan::Backend& backend, const Plan& plan, std::span<const Step> steps,
-                             const Library<Pipeline>& earlier, const shader::Cache& cache) {
+                             const steps::ByDigest<Pipeline>& earlier, const steps::Compiler& compiler) {
+    const shader::Cache& cache = compiler.cache;
     const auto target_of = [&](const Step& step) { return plan.passes[step.passes.front()].shape.format; };
     std::vector<std::string> keys;
-    for (const Step& step : steps) keys.push_back(shader::digest({bytes_of(step.code), to_string(target_of(step))}));
+    for (const Step& step : steps)
+        keys.push_back(shader::digest({bytes_of(step.code), bytes_of(step.vertex_code), to_string(target_of(step))}));
 
     StepPipelines pipelines;
-    const std::vector<std::size_t> missing = carry_over(keys, earlier, pipelines.library);
+    const std::vector<std::size_t> missing = steps::carry_over(keys, earlier, pipelines.made);
     if (!missing.empty()) {
         std::string cache_key = "pipelines " + device_key(backend.properties());
         for (const std::size_t step : missing) cache_key += keys[step];
@@ -205,13 +214,13 @@ StepPipelines make_pipelines(const vulkan::Backend& backend, const Plan& plan, s
         if (std::ranges::any_of(missing, [&](std::size_t step) { return steps[step].stage == Stage::fragment; })) {
             maker.set_vertex_shader(shader::fullscreen_vertex_shader(cache).spirv);
         }
-        for_each_in_parallel(missing.size(), [&](std::size_t job) {
+        steps::for_each_in_parallel(compiler.executor, missing.size(), [&](std::size_t job) {
             const Step& step = steps[missing[job]];
-            pipelines.library.at(keys[missing[job]]) = std::make_shared<Pipeline>(maker.make(step, target_of(step)));
+            pipelines.made.at(keys[missing[job]]) = std::make_shared<Pipeline>(maker.make(step, target_of(step)));
         });
         if (!stored) cache.store(cache_key, maker.cache_data());
     }
-    for (const std::string& key : keys) pipelines.steps.push_back(pipelines.library.at(key).get());
+    for (const std::string& key : keys) pipelines.steps.push_back(pipelines.made.at(key).get());
     return pipelines;
 }
 

@@ -6,7 +6,7 @@
 
 #include "frameloom/vulkan/backend.hpp"
 
-#include "post/steps.hpp"
+#include "steps/steps.hpp"
 
 namespace frameloom::post {
 
@@ -18,15 +18,21 @@ struct Pipeline {
 
 struct StepPipelines {
     std::vector<const Pipeline*> steps;
-    Library<Pipeline> library;
+    steps::ByDigest<Pipeline> made;
 };
 
-// Makes what `earlier` lacks, on all cores.
-StepPipelines make_pipelines(const vulkan::Backend& backend, const Plan& plan, std::span<const Step> steps,
-                             const Library<Pipeline>& earlier, const shader::Cache& cache);
+// Makes what `earlier` lacks.
+StepPipelines make_pipelines(const vulkan::Backend& backend, const Plan& plan, std::span<const steps::Step> steps,
+                             const steps::ByDigest<Pipeline>& earlier, const steps::Compiler& compiler);
 
-inline VkShaderStageFlagBits shader_stage(Stage stage) {
-    return stage == Stage::compute ? VK_SHADER_STAGE_COMPUTE_BIT : VK_SHADER_STAGE_FRAGMENT_BIT;
+// The stages that see a step's descriptors and push constants.
+inline VkShaderStageFlags shader_stages(const steps::Step& step) {
+    if (step.stage == Stage::compute) return VK_SHADER_STAGE_COMPUTE_BIT;
+    return VK_SHADER_STAGE_FRAGMENT_BIT | (step.vertex_code.empty() ? 0 : VK_SHADER_STAGE_VERTEX_BIT);
+}
+
+inline VkDescriptorType descriptor_type(const steps::StorageUse& use) {
+    return use.is_buffer ? VK_DESCRIPTOR_TYPE_STORAGE_BUFFER : VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
 }
 
 // What a cached result must be keyed on if it holds for one device and driver only.

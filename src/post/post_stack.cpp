@@ -6,28 +6,16 @@
 #include "core/text.hpp"
 #include "post/built_chain.hpp"
 #include "post/clock.hpp"
-#include "post/half_rounding.hpp"
+#include "post/measure.hpp"
 
 namespace frameloom {
-namespace {
-
-constexpr double default_frame_rate = 30;
-
-Stage choose_stage(const vulkan::Backend& backend, const PostOptions& options) {
-    if (options.stage) return *options.stage;
-    if (!backend.options().host_submits) return measure_faster_stage(backend.handles(), options.cache_folder);
-    return backend.properties().deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU ? Stage::fragment : Stage::compute;
-}
-
-}  // namespace
 
 struct PostStack::State {
     State(vulkan::Backend& borrowed, Recipe recipe, PostOptions options)
         : backend(borrowed),
-          build_options{.stage = choose_stage(borrowed, options),
-                        .fuse = options.fuse,
-                        .half_rounding = post::half_rounding_of(borrowed, options.cache_folder)},
+          step_options(post::choose_step_options(borrowed, options)),
           cache(options.cache_folder),
+          executor(std::move(options.executor)),
           configuration(std::move(recipe), std::move(options.settings)) {}
     ~State() { backend.retire(std::move(chain)); }
     State(const State&) = delete;
@@ -38,23 +26,23 @@ struct PostStack::State {
         return *chain;
     }
 
-    [[nodiscard]] post::Inheritance inheritance() const { return chain ? chain->inheritance() : post::Inheritance{}; }
+    [[nodiscard]] post::Reusable reusable() const { return chain ? chain->reusable() : post::Reusable{}; }
 
     // Nothing changes until the new chain and its targets are all there.
-    void rebuild(Configuration changed, Plan plan, post::Feed feed, const post::Inheritance& earlier) {
-        auto built = std::make_shared<post::BuiltChain>(backend, std::move(plan), std::move(feed), build_options,
-                                                        earlier, cache);
-        pairs = pairs_for(built->plan(), changed.edits());
+    void rebuild(Configuration changed, Plan plan, post::InputLayout layout, const post::Reusable& earlier) {
+        auto built = std::make_shared<post::BuiltChain>(backend, std::move(plan), std::move(layout), step_options,
+                                                        earlier, steps::Compiler{cache, executor});
+        kept = kept_for(*built, changed.edits());
         configuration = std::move(changed);
         if (chain) backend.retire(std::move(chain));
         chain = std::move(built);
     }
 
-    void fit_to(post::Feed feed) {
+    void fit_to(post::InputLayout layout) {
         Configuration fitted = configuration;
         try {
-            Plan plan = fitted.plan(feed.chain_inputs());
-            rebuild(std::move(fitted), std::move(plan), std::move(feed), inheritance());
+            Plan plan = fitted.plan(layout.chain_inputs());
+            rebuild(std::move(fitted), std::move(plan), std::move(layout), reusable());
         } catch (const UnknownPass& unknown) {
             // An edit from before the first frame, which the host has no way to take back.
             configuration.edits().forget(unknown.name);
@@ -62,22 +50,22 @@ struct PostStack::State {
         }
     }
 
-    void change(Configuration changed, const post::Inheritance& earlier) {
+    void change(Configuration changed, const post::Reusable& earlier) {
         if (!chain) {
             configuration = std::move(changed);
             return;
         }
-        post::Feed feed = chain->feed();
-        Plan plan = changed.plan(feed.chain_inputs());
+        post::InputLayout layout = chain->layout();
+        Plan plan = changed.plan(layout.chain_inputs());
         // The taps were the last frame's, and must not keep their passes from going.
-        std::erase_if(feed.taps, [&](const std::string& tap) { return plan.find(tap) == nullptr; });
-        rebuild(std::move(changed), std::move(plan), std::move(feed), earlier);
+        std::erase_if(layout.taps, [&](const std::string& tap) { return plan.find(tap) == nullptr; });
+        rebuild(std::move(changed), std::move(plan), std::move(layout), earlier);
     }
 
     void change_setting(std::string_view name, std::optional<Value> value) {
         Configuration changed = configuration;
         const bool is_structural = changed.set(name, std::move(value));
-        if (is_structural || !chain) return change(std::move(changed), inheritance());
+        if (is_structural || !chain) return change(std::move(changed), reusable());
         chain->update_settings(changed.recipe(), changed.settings());
         changed.confirm();
         configuration = std::move(changed);
@@ -87,50 +75,45 @@ struct PostStack::State {
     void edit(const Edit& make_edit) {
         Configuration changed = configuration;
         make_edit(changed.edits());
-        change(std::move(changed), inheritance());
+        change(std::move(changed), reusable());
     }
 
-    post::PersistentPairs pairs_for(const Plan& plan, const Edits& edits) {
-        post::PersistentPairs kept;
-        for (const auto& pair : pairs) {
-            if (edits.is_disabled(pair.first)) kept.insert(pair);
+    post::KeptResources kept_for(const post::BuiltChain& built, const Edits& edits) {
+        post::KeptResources next;
+        for (const auto& entry : kept) {
+            if (edits.is_disabled(entry.first)) next.insert(entry);
         }
         bool all_hold_last_frame = true;
-        for (const PlannedPass* pass : plan.persistent_passes()) {
-            const std::string& name = pass->spec.name;
-            const auto old = pairs.find(name);
-            const bool fits = old != pairs.end() && old->second->shape() == pass->shape;
-            kept[name] = fits ? old->second : std::make_shared<post::PersistentPair>(backend, name, pass->shape);
-            all_hold_last_frame = all_hold_last_frame && fits && !configuration.edits().is_disabled(name);
+        for (const post::KeptSpec& spec : built.kept_specs()) {
+            const auto old = kept.find(spec.name);
+            const bool serves = old != kept.end() && old->second->serves(spec);
+            next[spec.name] = serves ? old->second : std::make_shared<post::KeptResource>(backend, spec);
+            if (spec.frames_kept > 0 && (!serves || configuration.edits().is_disabled(spec.name)))
+                all_hold_last_frame = false;
         }
         if (!all_hold_last_frame) clock.invalidate();
-        return kept;
+        return next;
     }
 
-    post::FrameValues begin_frame(const FrameInfo& frame) {
-        const std::uint64_t index = clock.begin(frame, chain->plan().input.extent);
+    steps::FrameValues begin_frame(const FrameInfo& frame) {
+        const steps::FrameValues values = clock.begin(frame, chain->plan().input.extent);
         last_backend_frame = backend.frame().number;
-        for (const auto& [name, pair] : pairs) {
-            if (configuration.edits().is_disabled(name)) continue;
-            pair->begin_frame(index, *last_backend_frame);
-            clock.expect_write(pair->target_image(), *last_backend_frame);
+        for (const post::KeptSpec& spec : chain->kept_specs()) {
+            if (spec.frames_kept == 0) continue;
+            const std::shared_ptr<post::KeptResource>& resource = kept.at(spec.name);
+            resource->begin_frame(values.index, *last_backend_frame);
+            clock.advance_with(resource);
         }
-        return {
-            .index = index,
-            .time = frame.time.value_or(static_cast<double>(index) / default_frame_rate),
-            .pointer = frame.pointer,
-            .far_depth = frame.reversed_depth ? 0.0F : 1.0F,
-            .reprojection = clock.history().reprojection(),
-            .history_params = clock.history().params(),
-        };
+        return values;
     }
 
     vulkan::Backend& backend;
-    post::BuildOptions build_options;
+    steps::StepOptions step_options;
     shader::Cache cache;
+    Executor executor;
     Configuration configuration;
     std::shared_ptr<post::BuiltChain> chain;
-    post::PersistentPairs pairs;
+    post::KeptResources kept;
     post::Clock clock;
     std::optional<std::uint64_t> last_backend_frame;
 };
@@ -147,8 +130,8 @@ Handle<vulkan::Image> PostStack::add_to(vulkan::Graph& graph, const PostInputs& 
         throw Error(ErrorCode::wrong_state,
                     "a post stack was added twice in one frame; begin a frame first, or use a stack for each view");
     }
-    if (!state.chain || !state.chain->feed().matches(graph, inputs)) state.fit_to(post::Feed(graph, inputs));
-    return state.chain->declare(graph, inputs, state.begin_frame(inputs.frame), state.pairs);
+    if (!state.chain || !state.chain->layout().matches(graph, inputs)) state.fit_to(post::InputLayout(graph, inputs));
+    return state.chain->declare(graph, inputs, state.begin_frame(inputs.frame), state.kept);
 }
 
 void PostStack::set(std::string_view name, Value value) {
@@ -162,7 +145,7 @@ void PostStack::unset(std::string_view name) {
 void PostStack::set_recipe(Recipe recipe) {
     Configuration changed = state_->configuration;
     changed.set_recipe(std::move(recipe));
-    post::Inheritance earlier = state_->inheritance();
+    post::Reusable earlier = state_->reusable();
     earlier.shaders.clear();  // The same text may now include something else.
     state_->change(std::move(changed), earlier);
 }
@@ -188,20 +171,22 @@ void PostStack::set_enabled(std::string_view name, bool enabled) {
 }
 
 Handle<vulkan::Image> PostStack::state(vulkan::Graph& graph, std::string_view name) {
-    const auto pair = state_->pairs.find(name);
-    if (pair == state_->pairs.end()) {
-        throw Error(ErrorCode::invalid_argument, concat("the chain has no persistent pass '", name, "'",
+    const auto found = state_->kept.find(name);
+    if (found == state_->kept.end() || !found->second->spec().is_state ||
+        found->second->spec().description.buffer_bytes > 0) {
+        throw Error(ErrorCode::invalid_argument, concat("the chain has no persistent pass or image '", name, "'",
                                                         state_->chain ? "" : " before its first frame"));
     }
-    return pair->second->latest(graph);
+    return found->second->latest(graph).image;
 }
 
 void PostStack::reset_state() {
-    post::PersistentPairs fresh;
-    for (const auto& [name, pair] : state_->pairs) {
-        fresh[name] = std::make_shared<post::PersistentPair>(state_->backend, name, pair->shape());
+    post::KeptResources fresh = state_->kept;
+    for (auto& [name, resource] : fresh) {
+        if (resource->spec().is_state)
+            resource = std::make_shared<post::KeptResource>(state_->backend, resource->spec());
     }
-    state_->pairs = std::move(fresh);
+    state_->kept = std::move(fresh);
     invalidate_history();
 }
 
@@ -231,7 +216,7 @@ const std::vector<std::string>& PostStack::warnings() const {
 
 std::vector<std::filesystem::path> PostStack::files() const {
     std::set<std::filesystem::path> files(recipe().files.begin(), recipe().files.end());
-    for (const auto& [key, compiled] : state_->inheritance().shaders) {
+    for (const auto& [key, compiled] : state_->reusable().shaders) {
         files.insert(compiled->files.begin(), compiled->files.end());
     }
     return {files.begin(), files.end()};
@@ -239,7 +224,7 @@ std::vector<std::filesystem::path> PostStack::files() const {
 
 std::uint64_t PostStack::persistent_bytes() const {
     std::uint64_t bytes = 0;
-    for (const auto& [name, pair] : state_->pairs) bytes += pair->bytes();
+    for (const auto& [name, resource] : state_->kept) bytes += resource->spec().is_state ? resource->bytes() : 0;
     return bytes;
 }
 

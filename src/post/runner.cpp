@@ -6,8 +6,6 @@
 #include "frameloom/vulkan/passes.hpp"
 
 #include "core/text.hpp"
-#include "post/image_table.hpp"
-#include "post/kept_images.hpp"
 
 namespace frameloom {
 namespace {
@@ -15,18 +13,25 @@ namespace {
 using ImageHandle = Handle<vulkan::Image>;
 using BufferHandle = Handle<vulkan::Buffer>;
 
+void check_byte_count(PixelView pixels, std::string_view name) {
+    const Shape shape{pixels.extent, pixels.format};
+    if (pixels.bytes.size() == shape.bytes()) return;
+    throw Error(ErrorCode::invalid_argument, concat("'", name, "' has ", pixels.bytes.size(), " bytes, but ",
+                                                    to_string(shape), " takes ", shape.bytes()));
+}
+
 // The way of one picture to the device. The image is no transient, so that an upload waits for no earlier frame.
 class Upload {
 public:
     ImageHandle declare(vulkan::Backend& backend, vulkan::Graph& graph, std::string_view name, PixelView pixels) {
         const vulkan::ImageDescriptor descriptor{pixels.extent, pixels.format};
         const bool is_zero = pixels.bytes.empty();
-        if (!is_zero) post::check_byte_count(pixels, name);
+        if (!is_zero) check_byte_count(pixels, name);
         if (!image_ || image_.descriptor() != descriptor || is_zero == static_cast<bool>(staging_)) {
             recreate(backend, name, descriptor, pixels.bytes.size());
         }
         const ImageHandle image = image_.import_into(graph);
-        if (is_zero) return post::has_content(image_) ? image : vulkan::clear(graph, image);
+        if (is_zero) return image_.written_in() > 0 ? image : vulkan::clear(graph, image);
         // Not ranges::copy, which GCC 12 does byte by byte from a constant source.
         std::memcpy(staging_.bytes().data(), pixels.bytes.data(), pixels.bytes.size());
         return vulkan::copy(graph, staging_.import_into(graph), image, {.queue = vulkan::queue::transfer});
@@ -54,7 +59,8 @@ private:
 // over the bus does not keep the next frame out of the target's memory.
 class Readback {
 public:
-    void declare(vulkan::Backend& backend, vulkan::Graph& graph, ImageHandle image, const Shape& shape) {
+    template <class Source>
+    void declare(vulkan::Backend& backend, vulkan::Graph& graph, Handle<Source> image, const Shape& shape) {
         shape_ = {shape.extent, shape.format};
         if (!host_ || host_.size() != shape_.bytes()) recreate(backend);
         BufferHandle result = host_.import_into(graph);
@@ -130,6 +136,11 @@ struct Runner::State {
         std::erase_if(lane.taps, [&](const auto& tap) { return std::ranges::count(host.taps, tap.first) == 0; });
         inputs.on_tap = [this, &lane](const PlannedPass& pass, ImageHandle image) {
             lane.taps[pass.spec.name].declare(backend, graph, image, pass.shape);
+        };
+        inputs.on_resource_tap = [this, &lane](const PlannedResource& resource, ImageOrBuffer tapped) {
+            Readback& readback = lane.taps[resource.spec.name];
+            if (tapped.image) readback.declare(backend, graph, tapped.image, resource.as_picture());
+            if (tapped.buffer) readback.declare(backend, graph, tapped.buffer, resource.as_picture());
         };
         const ImageHandle output = stack.add_to(graph, inputs);
         if (host.read_output) {

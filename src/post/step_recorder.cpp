@@ -5,6 +5,8 @@
 namespace frameloom::post {
 namespace {
 
+using steps::Step;
+
 VkSamplerCreateInfo sampler_info(Filter filter, Wrap wrap) {
     constexpr std::array address_modes{VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE, VK_SAMPLER_ADDRESS_MODE_REPEAT,
                                        VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT,
@@ -29,7 +31,7 @@ VkDescriptorImageInfo as_target(const vulkan::Image& image) {
 
 }  // namespace
 
-StepRecorder::StepRecorder(vulkan::Backend& backend, const PlanShaders& shaders, std::span<const Step> steps,
+StepRecorder::StepRecorder(vulkan::Backend& backend, const steps::PlanShaders& shaders, std::span<const Step> steps,
                            std::span<const Pipeline* const> pipelines)
     : backend_(backend), steps_(steps), pipelines_(pipelines) {
     create_samplers();
@@ -57,13 +59,15 @@ void StepRecorder::create_sets() {
     // A pool's counts may not be zero, so each starts at one.
     std::array sizes{VkDescriptorPoolSize{VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1},
                      VkDescriptorPoolSize{VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, 1},
-                     VkDescriptorPoolSize{VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1}};
+                     VkDescriptorPoolSize{VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1},
+                     VkDescriptorPoolSize{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1}};
     std::vector<VkDescriptorSetLayout> layouts;
     for (std::uint32_t slot = 0; slot < backend_.options().frames_in_flight; ++slot) {
         for (std::size_t step = 0; step < steps_.size(); ++step) {
             sizes[0].descriptorCount += steps_[step].reads.size();
             sizes[1].descriptorCount += steps_[step].targets.size();
             sizes[2].descriptorCount += steps_[step].uniform_blocks.size();
+            for (const steps::StorageUse& use : steps_[step].storage) ++sizes[use.is_buffer ? 3 : 1].descriptorCount;
             layouts.push_back(pipelines_[step]->set_layout.get());
         }
     }
@@ -87,7 +91,7 @@ void StepRecorder::create_sets() {
     vulkan::check(vk.vkAllocateDescriptorSets(device, &set_info, sets_.data()), "allocate descriptor sets");
 }
 
-void StepRecorder::create_uniforms(const PlanShaders& shaders) {
+void StepRecorder::create_uniforms(const steps::PlanShaders& shaders) {
     const VkDeviceSize alignment = backend_.properties().limits.minUniformBufferOffsetAlignment;
     for (const Step& step : steps_) {
         std::vector<VkDeviceSize>& offsets = uniform_offsets_.emplace_back();
@@ -111,8 +115,8 @@ void StepRecorder::write_set(std::size_t index, VkDescriptorSet set, const Frame
     image_infos_.clear();
     buffer_infos_.clear();
     // The writes point into these, so they must not move.
-    image_infos_.reserve(step.reads.size() + step.targets.size());
-    buffer_infos_.reserve(step.uniform_blocks.size());
+    image_infos_.reserve(step.reads.size() + step.targets.size() + step.storage.size());
+    buffer_infos_.reserve(step.uniform_blocks.size() + step.storage.size());
     const auto write = [&](std::uint32_t binding, VkDescriptorType type) -> VkWriteDescriptorSet& {
         return writes_.emplace_back(VkWriteDescriptorSet{
             .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
@@ -123,18 +127,25 @@ void StepRecorder::write_set(std::size_t index, VkDescriptorSet set, const Frame
         });
     };
 
-    for (const Step::Read& read : step.reads) {
+    const StepHandles& handles = frame.steps[index];
+    for (std::size_t number = 0; number < step.reads.size(); ++number) {
+        const Step::Read& read = step.reads[number];
         write(read.binding, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER).pImageInfo = &image_infos_.emplace_back(
-            context.get(frame.images[index_of(read.image)]).as_sampled(sampler_for(read).get()));
+            context.get(handles.reads[number]).as_sampled(sampler_for(read).get(), {.mips = {0, read.levels}}));
     }
-    for (const Step::Target& target : step.targets) {
-        if (step.stage != Stage::compute) continue;
-        write(target.binding, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE).pImageInfo =
-            &image_infos_.emplace_back(as_target(context.get(frame.targets[target.pass])));
+    for (std::size_t number = 0; number < step.targets.size() && step.stage == Stage::compute; ++number) {
+        write(step.targets[number].binding, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE).pImageInfo =
+            &image_infos_.emplace_back(as_target(context.get(handles.targets[number])));
+    }
+    for (std::size_t number = 0; number < step.storage.size(); ++number) {
+        const auto& [image, buffer] = handles.storage[number];
+        VkWriteDescriptorSet& storage = write(step.storage[number].binding, descriptor_type(step.storage[number]));
+        if (image) storage.pImageInfo = &image_infos_.emplace_back(context.get(image).as_storage());
+        if (buffer) storage.pBufferInfo = &buffer_infos_.emplace_back(context.get(buffer).as_descriptor());
     }
     for (std::size_t number = 0; number < step.uniform_blocks.size(); ++number) {
         const Step::UniformBlock& block = step.uniform_blocks[number];
-        const BlockValues& values = frame.passes[block.pass].uniform_blocks[block.block];
+        const steps::BlockValues& values = frame.passes[block.pass].uniform_blocks[block.block];
         const VkDeviceSize offset = backend_.frame().slot * uniform_bytes_per_slot_ + uniform_offsets_[index][number];
         values.write(frame.values, uniforms_.bytes().subspan(offset));
         write(block.binding, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER).pBufferInfo =
@@ -160,13 +171,13 @@ void StepRecorder::record(std::size_t index, const FrameState& frame, vulkan::Pa
         for (const Step::PushBlock& block : step.push_blocks) {
             frame.passes[block.pass].push_constants->write(frame.values, std::span(push_bytes_).subspan(block.offset));
         }
-        vk.vkCmdPushConstants(commands, pipeline.layout.get(), shader_stage(step.stage), 0, step.push_bytes,
+        vk.vkCmdPushConstants(commands, pipeline.layout.get(), shader_stages(step), 0, step.push_bytes,
                               push_bytes_.data());
     }
     if (step.stage == Stage::compute) {
         vk.vkCmdDispatch(commands, step.groups.width, step.groups.height, 1);
     } else {
-        vk.vkCmdDraw(commands, 3, 1, 0, 0);
+        vk.vkCmdDraw(commands, step.vertex_code.empty() ? 3 : 4, 1, 0, 0);
     }
 }
 

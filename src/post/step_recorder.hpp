@@ -4,17 +4,31 @@
 #include <span>
 #include <vector>
 
-#include "post/block_values.hpp"
+#include "frameloom/post/post_stack.hpp"
+
 #include "post/pipelines.hpp"
+#include "steps/block_values.hpp"
 
 namespace frameloom::post {
 
+// The versions that one step uses, in the order of its own lists.
+struct StepHandles {
+    std::vector<Handle<vulkan::Image>> reads;
+    std::vector<Handle<vulkan::Image>> targets;
+    std::vector<ImageOrBuffer> storage;
+
+    void clear() {
+        reads.clear();
+        targets.clear();
+        storage.clear();
+    }
+};
+
 // What steps are recorded with that changes from frame to frame.
 struct FrameState {
-    std::vector<Handle<vulkan::Image>> images;   // By `ImageId`, as readers see them.
-    std::vector<Handle<vulkan::Image>> targets;  // By pass, as it writes them: before their mips are made.
-    std::vector<PassValues> passes;
-    FrameValues values;
+    std::vector<StepHandles> steps;
+    std::vector<steps::PassValues> passes;
+    steps::FrameValues values;
 };
 
 // Records a chain's steps. Each has a descriptor set and uniform bytes for every frame in flight, so that a frame
@@ -22,7 +36,7 @@ struct FrameState {
 class StepRecorder {
 public:
     // It borrows all that it is given.
-    StepRecorder(vulkan::Backend& backend, const PlanShaders& shaders, std::span<const Step> steps,
+    StepRecorder(vulkan::Backend& backend, const steps::PlanShaders& shaders, std::span<const steps::Step> steps,
                  std::span<const Pipeline* const> pipelines);
 
     void record(std::size_t index, const FrameState& frame, vulkan::PassContext& context);
@@ -30,12 +44,12 @@ public:
 private:
     void create_samplers();
     void create_sets();
-    void create_uniforms(const PlanShaders& shaders);
+    void create_uniforms(const steps::PlanShaders& shaders);
     void write_set(std::size_t index, VkDescriptorSet set, const FrameState& frame, vulkan::PassContext& context);
-    vulkan::Unique<VkSampler>& sampler_for(const Step::Read& read);
+    vulkan::Unique<VkSampler>& sampler_for(const steps::Step::Read& read);
 
     vulkan::Backend& backend_;
-    std::span<const Step> steps_;
+    std::span<const steps::Step> steps_;
     std::span<const Pipeline* const> pipelines_;
 
     std::array<std::array<vulkan::Unique<VkSampler>, 4>, 2> samplers_;  // By filter and wrap.

@@ -15,7 +15,9 @@ using Fusion = GpuTest;
 // A letter for each pass: 'f' if it shares its dispatch.
 std::string fusion_pattern(const Rig& rig) {
     std::string pattern;
-    for (const PassStatus& pass : rig.stack.status()) pattern += pass.note.starts_with("fused") ? 'f' : '-';
+    const std::vector<PassStatus> passes = rig.stack.status();
+    for (const PassStatus& pass : passes)
+        pattern += std::ranges::count(passes, pass.step, &PassStatus::step) > 1 ? 'f' : '-';
     return pattern;
 }
 

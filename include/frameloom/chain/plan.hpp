@@ -63,6 +63,9 @@ struct PlannedResource {
     int first_user = -1;  ///< The first and the last pass that reads or writes it; -1 if none does.
     int last_user = -1;
     std::uint64_t offset = 0;  ///< As for a pass. A texture has none.
+
+    /// Its bytes without mips, as one picture: slices or faces lie one below the other, and a buffer is a row of r32f.
+    [[nodiscard]] Shape as_picture() const;
 };
 
 /// A target that passes take turns to write, or the targets of one persistent pass.

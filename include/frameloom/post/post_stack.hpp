@@ -12,29 +12,37 @@
 
 #include "frameloom/chain/history.hpp"
 #include "frameloom/chain/plan.hpp"
+#include "frameloom/steps/device_profile.hpp"
+#include "frameloom/steps/executor.hpp"
 #include "frameloom/vulkan/backend.hpp"
 
 namespace frameloom {
-
-/// Whether a fragment shader runs as a draw or is lowered to a compute dispatch.
-enum class Stage : std::uint8_t { fragment, compute };
 
 /// Times a small chain in both stages, which takes a fraction of a second and submits to the graphics queue and waits.
 /// The answer is kept in `cache_folder` unless that is empty. Throws as `vulkan::Backend` does.
 [[nodiscard]] Stage measure_faster_stage(const vulkan::DeviceHandles& device,
                                          const std::filesystem::path& cache_folder = {});
 
-/// How a post stack runs its chain.
+/// How a post stack runs its chain. With a `profile` it never submits or waits, and with an `executor` it starts no
+/// thread.
 struct PostOptions {
-    /// `compute` lowers every pass that can be. The default is `measure_faster_stage`. That submits, so where only
-    /// the host may, the default is `compute` on a GPU and `fragment` on a CPU.
+    /// `compute` lowers every pass that can be. The default is the profile's faster stage.
     std::optional<Stage> stage;
-    /// Lets lowered passes share a dispatch where that pays. To learn how the device rounds half floats, the first
-    /// such plan submits a small job and waits, unless only the host may submit.
-    bool fuse = true;
-    std::filesystem::path cache_folder;  ///< For compiled shaders and the measurement. If empty, nothing is stored.
+    bool fuse = true;                    ///< Lets lowered passes share a dispatch where that pays.
+    std::filesystem::path cache_folder;  ///< For compiled shaders and measurements. If empty, nothing is stored.
     Values settings;                     ///< The first settings, as `plan_chain` takes them.
+    /// Without one the stack measures what it needs: in its constructor if `stage` is not given, and otherwise in the
+    /// first frame that fuses across half floats. Where only the host may submit, it assumes instead that `compute`
+    /// is faster on a GPU and `fragment` on a CPU, and that halves are truncated.
+    std::optional<DeviceProfile> profile;
+    Executor
+        executor;  ///< Compiles shaders and pipelines. By default that takes a thread for each core while it lasts.
 };
+
+/// Measures the backend's device, which takes a fraction of a second and submits to the graphics queue and waits, even
+/// if the backend itself may not. It uses the backend's allocator, and the cache folder and executor of `options`.
+/// Throws as `vulkan::Backend` does.
+[[nodiscard]] DeviceProfile measure_device(const vulkan::Backend& backend, const PostOptions& options = {});
 
 /// What a frame is, apart from its pictures.
 struct FrameInfo {
@@ -45,6 +53,13 @@ struct FrameInfo {
     bool reversed_depth = false;          ///< `flFarDepth` is 0 instead of 1.
     std::optional<Extent> output_size;    ///< What the "output" anchor means. The result is not scaled to it.
     std::optional<PlaneEncoding> planes;  ///< Set where the externals "@luma" and "@chroma" hold the input too.
+    std::optional<Encoding> encoding;     ///< Of the input, as for `ChainInputs::encoding`.
+};
+
+/// A chain's resource in a graph. One of the two is set.
+struct ImageOrBuffer {
+    Handle<vulkan::Image> image;
+    Handle<vulkan::Buffer> buffer;
 };
 
 /// One frame's images, as handles of the graph that the stack is added to. Only `input` is required.
@@ -60,6 +75,8 @@ struct PostInputs {
     std::function<void(const PlannedPass&, Handle<vulkan::Image>)> on_tap;
     /// Promises that no pass of the host writes the result. Where the last pass is persistent, that saves a copy.
     bool read_only_result = false;
+    /// Called for each resource that `taps` names, after the last pass. It may add passes that read it.
+    std::function<void(const PlannedResource&, ImageOrBuffer)> on_resource_tap;
 };
 
 /// How a pass of the plan runs.
@@ -69,6 +86,7 @@ struct PassStatus {
     std::string note;  ///< Why it stays a draw, or what it is fused with.
     /// In the latest finished frame, if the backend times passes and the chain ran. Fused passes split theirs evenly.
     double gpu_ms = 0;
+    std::size_t step = 0;  ///< The number of its draw or dispatch. Fused passes have the same.
 };
 
 /// A chain on a device: its pipelines, its parameters and its memory of earlier frames.
@@ -79,7 +97,7 @@ struct PassStatus {
 /// whose name and shape are unchanged. It is for one thread at a time, that of its backend.
 class PostStack {
 public:
-    /// Compiles nothing yet. Throws as `measure_faster_stage` does, if that is needed.
+    /// Compiles nothing yet. Throws as `measure_device` does, if that is needed.
     PostStack(vulkan::Backend& backend, Recipe recipe, PostOptions options = {});
     ~PostStack();
     PostStack(PostStack&&) noexcept;
@@ -108,10 +126,11 @@ public:
     void remove(std::string_view name);
     void set_enabled(std::string_view name, bool enabled);
 
-    /// The latest state of a persistent pass, for the host's own passes to read. Throws `invalid_argument`.
+    /// The latest state of a persistent pass or storage image, for the host's own passes to read.
+    /// Throws `invalid_argument`.
     Handle<vulkan::Image> state(vulkan::Graph& graph, std::string_view name);
 
-    /// Makes every persistent target zero again, and the next frame one without history.
+    /// Makes all that is persistent start again, and the next frame one without history.
     void reset_state();
 
     /// Makes the next frame one without history, as after a camera cut.
@@ -125,7 +144,7 @@ public:
     [[nodiscard]] std::vector<PassStatus> status() const;
     [[nodiscard]] const std::vector<std::string>& warnings() const;  ///< Shader members that nothing fills.
     [[nodiscard]] std::vector<std::filesystem::path> files() const;  ///< The recipe's files and every include.
-    [[nodiscard]] std::uint64_t persistent_bytes() const;            ///< Device memory of the persistent targets.
+    [[nodiscard]] std::uint64_t persistent_bytes() const;            ///< Device memory of all that is persistent.
 
 private:
     struct State;

@@ -15,8 +15,9 @@ struct HostInputs {
     PixelView input;                                          ///< With no bytes, it is all zeros.
     std::map<std::string, PixelView, std::less<>> externals;  ///< By "@" name: "@motion", "@depth", planes.
     FrameInfo frame;
-    std::vector<std::string> taps;  ///< Passes whose output is read back too.
-    bool read_output = true;        ///< False for a frame that only advances the state.
+    /// Passes whose output is read back too, and resources, which come as `PlannedResource::as_picture` says.
+    std::vector<std::string> taps;
+    bool read_output = true;  ///< False for a frame that only advances the state.
 };
 
 /// One frame's results. They point into the runner's memory, and last until its next `submit` or `receive`.

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "frameloom/post/post_stack.hpp"
+
+#include "steps/image_table.hpp"
+
+namespace frameloom::post {
+
+// Calls `visit(name, handle)` for each image that the host supplies, "@input" first.
+template <class Visit>
+void for_each_supplied(const PostInputs& inputs, const Visit& visit) {
+    visit(chain_input, inputs.input);
+    if (inputs.motion) visit("@motion", inputs.motion);
+    if (inputs.depth) visit("@depth", inputs.depth);
+    for (const auto& [name, handle] : inputs.externals) visit(name, handle);
+}
+
+// All that a plan and its pipelines depend on in a frame's inputs.
+struct InputLayout {
+    struct Image {
+        std::string name;
+        vulkan::ImageDescriptor descriptor;
+    };
+
+    // Throws `invalid_argument` for an image that is not a plain 2D one, and for motion of another size than the input.
+    InputLayout(const vulkan::Graph& graph, const PostInputs& inputs);
+
+    [[nodiscard]] bool matches(const vulkan::Graph& graph, const PostInputs& inputs) const;
+    [[nodiscard]] ChainInputs chain_inputs() const;
+    [[nodiscard]] std::vector<steps::SuppliedImage> supplied(const vulkan::Backend& backend) const;
+
+    std::vector<Image> images;  // In the order of `for_each_supplied`.
+    std::optional<Extent> output_size;
+    std::optional<PlaneEncoding> planes;
+    std::optional<Encoding> encoding;
+    std::vector<std::string> taps;
+};
+
+}  // namespace frameloom::post

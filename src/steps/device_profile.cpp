@@ -1,0 +1,22 @@
+#include "frameloom/steps/device_profile.hpp"
+
+#include "core/text.hpp"
+
+namespace frameloom {
+
+std::string to_string(const DeviceProfile& profile) {
+    return concat("stage=", profile.faster_stage == Stage::compute ? "compute" : "fragment",
+                  " halves=", profile.rounds_halves_to_nearest ? "nearest" : "truncated");
+}
+
+std::optional<DeviceProfile> parse_device_profile(std::string_view text) {
+    text = text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
+    for (const Stage stage : {Stage::fragment, Stage::compute}) {
+        for (const bool nearest : {false, true}) {
+            if (const DeviceProfile profile{stage, nearest}; to_string(profile) == text) return profile;
+        }
+    }
+    return std::nullopt;
+}
+
+}  // namespace frameloom

@@ -1,0 +1,84 @@
+#include "steps/steps.hpp"
+
+#include <algorithm>
+
+#include "steps/device_checks.hpp"
+#include "steps/fusion.hpp"
+#include "steps/lowering.hpp"
+#include "steps/parallel.hpp"
+
+namespace frameloom::steps {
+namespace {
+
+// Each step stands at the index of its first pass.
+using StepsByPass = std::vector<std::optional<Step>>;
+
+// Marks the other passes as lowered.
+StepsByPass keep_as_written(std::span<CompiledPass> passes, const StepOptions& options) {
+    StepsByPass steps;
+    steps.reserve(passes.size());
+    for (CompiledPass& pass : passes) pass.lowered = !steps.emplace_back(step_as_written(pass, options));
+    return steps;
+}
+
+void lower_runs(std::span<const Run> runs, std::span<const CompiledPass> passes, const StepOptions& options,
+                const Compiler& compiler, StepsByPass& steps) {
+    const bool to_nearest = std::ranges::any_of(runs, forwards_halves) && options.rounds_halves_to_nearest();
+    for_each_in_parallel(compiler.executor, runs.size(), [&](std::size_t number) {
+        const Run& run = runs[number];
+        const auto members = passes.subspan(run.first, run.passes.size());
+        try {
+            steps[run.first] = lowered_step(run, members, options.limits, to_nearest, compiler.cache);
+        } catch (const Error& error) {
+            if (error.code() != ErrorCode::unsupported) throw;
+            for (const CompiledPass& member : members) steps[member.index] = drawn_step(member, error.what());
+        }
+    });
+}
+
+std::vector<Step> in_order(StepsByPass by_pass) {
+    std::vector<Step> steps;
+    for (std::optional<Step>& step : by_pass) {
+        if (step) steps.push_back(std::move(*step));
+    }
+    return steps;
+}
+
+// All that a step writes is alive from its first pass on, and so beside all that it reads.
+std::vector<std::vector<std::size_t>> share_slots(std::span<const Step> steps, std::span<const CompiledPass> passes) {
+    std::vector<TargetSpan> spans;
+    std::vector<std::size_t> owners;
+    for (const Step& step : steps) {
+        for (const Step::Target& target : step.targets) {
+            const CompiledPass& pass = passes[target.pass];
+            if (!step.runs || pass.planned.spec.persistent) continue;
+            const std::size_t last = std::max(pass.life.last_reader, static_cast<int>(pass.index));
+            spans.push_back({pass.planned.shape, step.passes.front(), last});
+            owners.push_back(pass.index);
+        }
+    }
+    const std::vector<std::size_t> assigned = assign_slots(spans);
+    std::vector<std::vector<std::size_t>> slots;
+    for (std::size_t target = 0; target < owners.size(); ++target) {
+        if (assigned[target] == slots.size()) slots.emplace_back();
+        slots[assigned[target]].push_back(owners[target]);
+    }
+    return slots;
+}
+
+}  // namespace
+
+Steps make_steps(const Plan& plan, const PlanShaders& shaders, const ImageTable& images, const Taps& taps,
+                 const StepOptions& options, const Compiler& compiler) {
+    check_shaders(plan, shaders, options.limits);
+    std::vector<CompiledPass> passes = describe_passes(plan, shaders, images, taps);
+    StepsByPass by_pass = keep_as_written(passes, options);
+    lower_runs(find_runs(plan, images, passes, options), passes, options, compiler, by_pass);
+
+    Steps made{.steps = in_order(std::move(by_pass))};
+    check_filters(plan, images, made.steps);
+    made.slots = share_slots(made.steps, passes);
+    return made;
+}
+
+}  // namespace frameloom::steps

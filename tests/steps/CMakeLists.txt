@@ -1,0 +1,1 @@
+frameloom_add_tests(steps LIBRARIES frameloom::steps frameloom::shader)
