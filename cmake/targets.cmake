@@ -1,6 +1,6 @@
 # How the project's own targets are made. Nothing here touches a parent project's flags.
 
-find_package(PkgConfig QUIET)
+list(PREPEND CMAKE_MODULE_PATH ${CMAKE_CURRENT_LIST_DIR}/find)
 
 function(frameloom_add_folders)
     foreach(folder IN LISTS ARGN)

@@ -7,6 +7,7 @@ foreach(source IN LISTS sources)
 endforeach()
 
 set(program ${PROJECT_SOURCE_DIR}/apps/frameloom)
-pkg_check_modules(avutil REQUIRED libavutil)
-target_sources(fuzz_media_checks PRIVATE ${program}/media/video/container_check.cpp ${program}/media/image/exr_check.cpp)
-target_include_directories(fuzz_media_checks PRIVATE ${program} ${avutil_INCLUDE_DIRS})
+find_package(FFmpeg REQUIRED)
+target_sources(fuzz_media_checks PRIVATE ${program}/media/video/container_check.cpp ${program}/media/image/exr_check.cpp
+               ${program}/system/platform.cpp)
+target_include_directories(fuzz_media_checks PRIVATE ${program} ${FFmpeg_INCLUDE_DIR})

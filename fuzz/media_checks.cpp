@@ -13,7 +13,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     using namespace frameloom::app;
     static const int file = memfd_create("media", 0);
     if (ftruncate(file, 0) != 0 || pwrite(file, data, size, 0) != static_cast<ssize_t>(size)) std::abort();
-    for (const char* demuxer : {"mov,mp4", "avi", "mpegts", "nut"}) static_cast<void>(is_cut_short(demuxer, file));
+    for (const char* demuxer : {"mov,mp4", "avi", "mpegts", "nut", "gif"})
+        static_cast<void>(is_cut_short(demuxer, file));
     static_cast<void>(is_whole_exr({reinterpret_cast<const char*>(data), size}));
     return 0;
 }

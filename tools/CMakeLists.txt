@@ -1,9 +1,12 @@
-# What compares Frameloom with libplacebo. It is built where pkg-config finds libplacebo 7.
+# What compares Frameloom with libplacebo. It is built where pkg-config finds libplacebo 7 and stb.
 
 # PKG_CONFIG_PATH would also hand every other module that prefix's shaderc and SPIRV-Tools.
 set(FRAMELOOM_PLACEBO_PREFIX "$ENV{FRAMELOOM_PLACEBO_PREFIX}" CACHE PATH "Where libplacebo 7 is, if not with the system's libraries")
 list(PREPEND CMAKE_PREFIX_PATH ${FRAMELOOM_PLACEBO_PREFIX})
-pkg_check_modules(placebo QUIET IMPORTED_TARGET GLOBAL libplacebo>=7)
+find_package(PkgConfig QUIET)
+if(PKG_CONFIG_FOUND)
+    pkg_check_modules(placebo QUIET IMPORTED_TARGET GLOBAL libplacebo>=7 stb)
+endif()
 if(NOT placebo_FOUND)
     return()
 endif()

@@ -2,7 +2,7 @@
 
 #include <cstdio>
 
-#include <stb_image_write.h>
+#include <png.h>
 
 #include "frameloom/vulkan/passes.hpp"
 
@@ -35,8 +35,8 @@ void write_png(Backend& backend, const Image& picture, const std::string& file) 
                    access::host_read);
     backend.submit(backend.compile(graph));
     backend.wait_idle();
-    if (stbi_write_png(file.c_str(), static_cast<int>(width), static_cast<int>(height), 4, bytes.bytes().data(), 0) ==
-        0) {
+    png_image image{.version = PNG_IMAGE_VERSION, .width = width, .height = height, .format = PNG_FORMAT_RGBA};
+    if (png_image_write_to_file(&image, file.c_str(), 0, bytes.bytes().data(), 0, nullptr) == 0) {
         throw Error(ErrorCode::io, "cannot write '" + file + "'");
     }
 }

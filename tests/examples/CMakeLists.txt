@@ -1,4 +1,4 @@
-pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
-frameloom_add_tests(examples LIBRARIES test_support PkgConfig::stb)
+find_package(PNG REQUIRED)
+frameloom_add_tests(examples LIBRARIES test_support PNG::PNG)
 add_dependencies(examples_tests example_minimal example_deferred)
 target_compile_definitions(examples_tests PRIVATE $<$<BOOL:${FRAMELOOM_WINDOW}>:FRAMELOOM_WINDOW>)

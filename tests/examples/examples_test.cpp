@@ -1,8 +1,7 @@
 #include <algorithm>
 #include <cmath>
-#include <memory>
 
-#include <stb_image.h>
+#include <png.h>
 
 #include "core/files.hpp"
 #include "core/text.hpp"
@@ -13,13 +12,13 @@ namespace {
 
 struct Rendered {
     [[nodiscard]] Rgb at(int x, int y) const {
-        const stbi_uc* texel = &bytes[3 * (y * width + x)];
+        const png_byte* texel = &bytes[4 * (y * width + x)];
         return {texel[0], texel[1], texel[2]};
     }
 
     int width = 0;
     int height = 0;
-    std::vector<stbi_uc> bytes;
+    std::vector<png_byte> bytes;
 };
 
 // The mean square of `measure` over the shaft of the rightmost column, in a picture of 256x144. It stands against the
@@ -53,11 +52,14 @@ protected:
         // Draws and dispatches round differently, so the choice is not left to a measurement.
         EXPECT_EQ(run("example_deferred --post-stage fragment --headless out.png " + options), 0) << options << "\n"
                                                                                                   << printed;
-        Rendered picture;
-        const std::unique_ptr<stbi_uc, void (*)(void*)> texels(
-            stbi_load((folder / "out.png").c_str(), &picture.width, &picture.height, nullptr, 3), stbi_image_free);
-        if (!texels) throw std::runtime_error("no picture was written");
-        picture.bytes.assign(texels.get(), texels.get() + 3 * picture.width * picture.height);
+        png_image image{.version = PNG_IMAGE_VERSION};
+        if (png_image_begin_read_from_file(&image, (folder / "out.png").c_str()) == 0) {
+            throw std::runtime_error("no picture was written");
+        }
+        image.format = PNG_FORMAT_RGBA;
+        Rendered picture{static_cast<int>(image.width), static_cast<int>(image.height), {}};
+        picture.bytes.resize(PNG_IMAGE_SIZE(image));
+        EXPECT_NE(png_image_finish_read(&image, nullptr, picture.bytes.data(), 0, nullptr), 0) << image.message;
         return picture;
     }
 

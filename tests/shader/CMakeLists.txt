@@ -1,1 +1,2 @@
-frameloom_add_tests(shader LIBRARIES frameloom::shader PkgConfig::shaderc)
+find_package(shaderc REQUIRED)
+frameloom_add_tests(shader LIBRARIES frameloom::shader shaderc::shaderc)

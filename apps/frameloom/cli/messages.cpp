@@ -5,10 +5,11 @@
 #include <cstdio>
 #include <system_error>
 
-#include <fmt/core.h>
-#include <unistd.h>
+#include <fmt/format.h>
 
 #include "frameloom/core/error.hpp"
+
+#include "system/platform.hpp"
 
 namespace frameloom::app {
 namespace {
@@ -44,7 +45,7 @@ void print_error(std::string_view text) {
     print_message("error", text);
 }
 
-Progress::Progress(std::uint64_t total) : total_(total), is_terminal_(isatty(STDERR_FILENO) != 0) {}
+Progress::Progress(std::uint64_t total) : total_(total), is_terminal_(platform::is_terminal(stderr)) {}
 
 Progress::~Progress() {
     if (is_terminal_ && done_ > 1) print_to_terminal(erase_line);

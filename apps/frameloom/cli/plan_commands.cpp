@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "frameloom/inspect/report.hpp"
 #include "frameloom/post/check.hpp"

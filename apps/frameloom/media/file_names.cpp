@@ -5,7 +5,7 @@
 #include <charconv>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "frameloom/core/error.hpp"
 

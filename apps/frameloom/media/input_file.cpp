@@ -3,16 +3,13 @@
 #include <algorithm>
 #include <cerrno>
 
-#include <poll.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include "frameloom/core/error.hpp"
 
 #include "core/text.hpp"
 #include "media/file_names.hpp"
 #include "media/interrupt.hpp"
 #include "media/video/container_check.hpp"
+#include "system/platform.hpp"
 
 namespace frameloom::app {
 namespace {
@@ -21,25 +18,24 @@ constexpr int read_buffer_bytes = 1 << 16;
 constexpr std::string_view y4m_format = "yuv4mpegpipe";
 
 int descriptor_of(void* file) {
-    return fileno(static_cast<std::FILE*>(file));
+    return platform::descriptor_of(static_cast<std::FILE*>(file));
 }
 
 int read_bytes(void* file, std::uint8_t* buffer, int size) {
-    pollfd wanted{.fd = descriptor_of(file), .events = POLLIN};
-    while (poll(&wanted, 1, 100) <= 0) {
+    while (!platform::wait_for_bytes(descriptor_of(file), std::chrono::milliseconds(100))) {
         if (interrupted()) return AVERROR_EXIT;
     }
-    const ssize_t count = read(wanted.fd, buffer, size);
+    const std::int64_t count = platform::read_some(descriptor_of(file), as_writable_bytes(std::span(buffer, size)));
     if (count < 0) return AVERROR(errno);
     return count == 0 ? AVERROR_EOF : static_cast<int>(count);
 }
 
 std::int64_t seek_bytes(void* file, std::int64_t offset, int whence) {
     if (whence == AVSEEK_SIZE) {
-        struct stat status {};
-        return fstat(descriptor_of(file), &status) == 0 ? status.st_size : AVERROR(errno);
+        const std::optional<std::uint64_t> size = platform::regular_file_size(descriptor_of(file));
+        return size ? static_cast<std::int64_t>(*size) : AVERROR(ESPIPE);
     }
-    const off_t position = lseek(descriptor_of(file), offset, whence & ~AVSEEK_FORCE);
+    const std::int64_t position = platform::seek(descriptor_of(file), offset, whence & ~AVSEEK_FORCE);
     return position < 0 ? AVERROR(errno) : position;
 }
 
@@ -57,7 +53,7 @@ void InputFile::Close::operator()(AVIOContext* bytes) const {
 InputFile::InputFile(const std::filesystem::path& path)
     : failure_(path == "-" ? "cannot read y4m from standard input" : concat("cannot read '", path.string(), "'")),
       has_jpeg_name_(extension_of(path) == ".jpg" || extension_of(path) == ".jpeg"),
-      file_(path == "-" ? stdin : std::fopen(path.c_str(), "rb")) {
+      file_(path == "-" ? stdin : std::fopen(path.string().c_str(), "rb")) {
     if (!file_) check(AVERROR(errno), failure_);
     const bool seekable = path != "-" && std::filesystem::is_regular_file(path);
     auto* buffer = static_cast<unsigned char*>(allocated(av_malloc(read_buffer_bytes)));
@@ -117,7 +113,6 @@ bool InputFile::read(AVPacket& packet) {
         if (const std::string complaint = take_complaint(); !complaint.empty()) fail_damaged(complaint);
     }
     end_of_packets_ = packet.pos + packet.size;
-    ++packets_read_;
     return true;
 }
 
@@ -126,8 +121,7 @@ void InputFile::check_end() {
     // The end of a short file is met while probing.
     if (early_complaint_.starts_with("File ended prematurely")) fail_damaged(early_complaint_);
     const std::string_view kind = format_->iformat->name;
-    if ((kind == y4m_format && end_of_packets_ > 0 && avio_tell(bytes_.get()) > end_of_packets_) ||
-        (kind == "gif" && packets_read_ < format_->streams[0]->nb_frames)) {
+    if (kind == y4m_format && end_of_packets_ > 0 && avio_tell(bytes_.get()) > end_of_packets_) {
         fail_damaged("its last frame is incomplete");
     }
     if (is_cut_short(kind, descriptor_of(file_.get()))) fail_damaged("its end is missing");

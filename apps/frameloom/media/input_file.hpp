@@ -51,7 +51,6 @@ private:
     std::unique_ptr<AVFormatContext, FreeByAddress<avformat_close_input>> format_;
     std::string early_complaint_;
     std::int64_t end_of_packets_ = 0;
-    std::int64_t packets_read_ = 0;
 };
 
 }  // namespace frameloom::app

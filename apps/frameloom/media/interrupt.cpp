@@ -1,7 +1,8 @@
 #include "media/interrupt.hpp"
 
 #include <atomic>
-#include <csignal>
+
+#include "system/platform.hpp"
 
 namespace frameloom::app {
 namespace {
@@ -12,11 +13,7 @@ static_assert(decltype(interrupt_flag)::is_always_lock_free, "a signal handler s
 }  // namespace
 
 void catch_signals() {
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-        // Under nohup a hangup is to stay ignored.
-        if (std::signal(signal, [](int) { interrupt(); }) == SIG_IGN && signal == SIGHUP) std::signal(signal, SIG_IGN);
-    }
-    for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_IGN);
+    platform::catch_stop_signals(interrupt);
 }
 
 void interrupt() {

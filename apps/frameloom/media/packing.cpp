@@ -14,17 +14,50 @@ std::uint32_t channel_bits(Format format) {
     return 8 * format_info(format).bytes / format_info(format).channels;
 }
 
-std::uint32_t code_of_one(std::uint32_t bits) {
-    return bits == 32 ? std::bit_cast<std::uint32_t>(1.0F) : (1U << bits) - 1;
+// How a channel's values are coded. Floats of 16 bits and integers of 32 came with FFmpeg 8.
+struct Coding {
+    std::uint32_t bits;
+    bool is_float;
+
+    bool operator==(const Coding&) const = default;
+};
+
+Coding coding_of(Format format) {
+    return {channel_bits(format), channel_bits(format) == 32};
 }
 
-// Rounds to the nearest code, so a wider depth and back changes nothing.
-void change_depth(Codes& codes, std::uint32_t from_bits, std::uint32_t to_bits) {
-    if (from_bits == to_bits) return;
-    const double factor = static_cast<double>(code_of_one(to_bits)) / code_of_one(from_bits);
+Coding coding_of(const AVPixFmtDescriptor& descriptor, int component) {
+    return {static_cast<std::uint32_t>(descriptor.comp[component].depth),
+            (descriptor.flags & AV_PIX_FMT_FLAG_FLOAT) != 0};
+}
+
+std::uint32_t code_of_one(Coding coding) {
+    constexpr std::uint32_t half_one = 0x3C00;
+    if (coding.is_float) return coding.bits == 16 ? half_one : std::bit_cast<std::uint32_t>(1.0F);
+    return ~0U >> (32 - coding.bits);
+}
+
+// Each code is taken for a texel of two half floats, of which the second is zero.
+void widen_halves(Codes& codes) {
+    const Extent row{static_cast<std::uint32_t>(codes.size()), 1};
+    std::ranges::transform(decode_texels({row, Format::rg16f, as_bytes(std::span(codes))}), codes.begin(),
+                           [](const Texel& texel) { return std::bit_cast<std::uint32_t>(texel[0]); });
+}
+
+void narrow_to_halves(Codes& codes) {
+    const Extent row{static_cast<std::uint32_t>(codes.size()), 1};
+    const std::vector<Texel> texels = decode_texels({row, Format::r32f, as_bytes(std::span(codes))});
+    std::ranges::copy(encode_texels(texels, row, Format::rg16f).bytes, as_writable_bytes(std::span(codes)).begin());
+}
+
+// Between two kinds of float, or two of integer. Rounds to the nearest code, so a wider depth and back changes nothing.
+void change_coding(Codes& codes, Coding from, Coding to) {
+    if (from == to) return;
+    if (from.is_float) return from.bits == 16 ? widen_halves(codes) : narrow_to_halves(codes);
+    const double factor = static_cast<double>(code_of_one(to)) / code_of_one(from);
     for (std::uint32_t& code : codes) {
         // Neither depth's largest code is even, so no product ends in a half.
-        code = static_cast<std::uint32_t>(std::min(code * factor + 0.5, 1.0 * code_of_one(to_bits)));
+        code = static_cast<std::uint32_t>(std::min(code * factor + 0.5, 1.0 * code_of_one(to)));
     }
 }
 
@@ -79,7 +112,7 @@ void read_component(const AVFrame& frame, int component, Pixels& pixels, std::ui
             av_read_image_line2(codes.data(), planes.data(), frame.linesize, &descriptor, 0, y, component,
                                 static_cast<int>(codes.size()), 0, sizeof(std::uint32_t));
         }
-        change_depth(codes, layout.depth, channel_bits(pixels.format));
+        change_coding(codes, coding_of(descriptor, component), coding_of(pixels.format));
         store_row(codes, pixels, y, channel);
     }
 }
@@ -88,11 +121,11 @@ void read_component(const AVFrame& frame, int component, Pixels& pixels, std::ui
 void write_component(PixelView pixels, std::optional<std::uint32_t> channel, AVFrame& frame, int component) {
     const AVPixFmtDescriptor& descriptor = describe(static_cast<AVPixelFormat>(frame.format));
     const AVComponentDescriptor& layout = descriptor.comp[component];
-    Codes codes(pixels.extent.width, code_of_one(layout.depth));
+    Codes codes(pixels.extent.width, code_of_one(coding_of(descriptor, component)));
     for (int y = 0; y < static_cast<int>(pixels.extent.height); ++y) {
         if (channel) {
             load_row(codes, pixels, y, *channel);
-            change_depth(codes, channel_bits(pixels.format), layout.depth);
+            change_coding(codes, coding_of(pixels.format), coding_of(descriptor, component));
         }
         if (std::byte* row = byte_row(frame, layout, y)) {
             scatter<1>(codes, row, layout.step);
@@ -145,7 +178,7 @@ Picture unpack_rgba(const AVFrame& frame) {
     if (picture.has_alpha) {
         read_component(frame, is_grey ? 1 : 3, picture.pixels, 3);
     } else {
-        const Codes ones(frame.width, code_of_one(channel_bits(picture.pixels.format)));
+        const Codes ones(frame.width, code_of_one(coding_of(picture.pixels.format)));
         for (int y = 0; y < frame.height; ++y) store_row(ones, picture.pixels, y, 3);
     }
     return picture;

@@ -10,6 +10,7 @@ extern "C" {
 #include "frameloom/core/error.hpp"
 
 #include "core/text.hpp"
+#include "media/ffmpeg_versions.hpp"
 
 namespace frameloom::app {
 
@@ -74,10 +75,7 @@ PlaneEncoding plane_encoding(const YuvTags& tags, AVPixelFormat format) {
         throw Error(ErrorCode::unsupported,
                     concat("the colour matrix ", av_color_space_name(tags.matrix), " is not supported"));
     }
-    // In 256ths of a luma texel, from the first of the block.
-    int x = 0;
-    int y = 0;
-    avcodec_enum_to_chroma_pos(&x, &y, tags.chroma_location);
+    const auto [x, y] = chroma_position(tags.chroma_location);
     const AVPixFmtDescriptor& descriptor = describe(format);
     return {
         .red_weight = av_q2d(weights->cr),

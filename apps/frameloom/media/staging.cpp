@@ -1,7 +1,6 @@
 #include "media/staging.hpp"
 
 #include <cerrno>
-#include <cstdlib>
 #include <fstream>
 #include <system_error>
 #include <vector>
@@ -9,6 +8,7 @@
 #include "frameloom/core/error.hpp"
 
 #include "core/text.hpp"
+#include "system/platform.hpp"
 
 namespace frameloom::app {
 namespace {
@@ -54,7 +54,7 @@ void move_into_place(const fs::path& file, const fs::path& target) {
         const Staging beside(place);
         if (fs::copy_file(file, beside.place_for(place), error)) fs::rename(beside.place_for(place), place, error);
     }
-    if (error) fail_to_write(target, error.value());
+    if (error) fail_to_write(target, error.default_error_condition().value());
 }
 
 }  // namespace
@@ -63,9 +63,8 @@ Staging::Staging(const fs::path& target) : destination_(target.parent_path()) {
     std::error_code unknown;
     if (fs::is_directory(target, unknown)) fail_to_write(target, EISDIR);
     if (fs::is_other(target, unknown)) return;
-    std::string name = (behind_links(target).parent_path() / ".frameloom-XXXXXX").string();
-    if (mkdtemp(name.data()) == nullptr) fail_to_write(target, errno);
-    folder_ = name;
+    folder_ = platform::make_unique_folder(behind_links(target).parent_path() / ".frameloom-");
+    if (folder_.empty()) fail_to_write(target, errno);
 }
 
 Staging::~Staging() {

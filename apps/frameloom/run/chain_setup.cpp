@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "frameloom/effects/convert.hpp"
 #include "frameloom/loaders/load.hpp"

@@ -4,10 +4,11 @@
 #include <cmath>
 #include <limits>
 
-#include <fmt/core.h>
-#include <stb_easy_font.h>
+#include <fmt/format.h>
 
 #include "frameloom/core/encoding.hpp"
+
+#include "run/pixel_font.hpp"
 
 namespace frameloom::app {
 namespace {
@@ -75,26 +76,18 @@ std::string value_range(const std::vector<Texel>& texels, std::uint32_t channels
 }
 
 // Text that is too wide is drawn smaller, and then loses its beginning: long names differ at their ends.
-void draw_text(Texels& canvas, std::uint32_t left, std::uint32_t top, std::string text, int zoom, float grey) {
-    text.erase(0, text.size() - std::min<std::size_t>(text.size(), thumbnail_side));
-    std::ranges::replace_if(
-        text, [](char letter) { return letter < ' ' || letter > '~'; }, '?');
-    const auto is_too_wide = [&] { return zoom * stb_easy_font_width(text.data()) > static_cast<int>(thumbnail_side); };
-    if (is_too_wide()) zoom = 1;
-    while (is_too_wide()) text.replace(0, 4, "...");
-
-    struct Corner {
-        float x, y, z, color;
-    };
-    std::vector<std::array<Corner, 4>> strokes(16 * text.size());
-    strokes.resize(stb_easy_font_print(0, 0, text.data(), nullptr, strokes.data(),
-                                       static_cast<int>(std::span(strokes).size_bytes())));
-    for (const auto& stroke : strokes) {
-        for (int y = zoom * static_cast<int>(stroke[0].y); y < zoom * static_cast<int>(stroke[2].y); ++y) {
-            for (int x = zoom * static_cast<int>(stroke[0].x); x < zoom * static_cast<int>(stroke[2].x); ++x) {
-                canvas.at(left + x, top + y) = {grey, grey, grey, 1};
+void draw_text(Texels& canvas, std::uint32_t left, std::uint32_t top, std::string text, std::uint32_t zoom,
+               float grey) {
+    constexpr std::size_t most_letters = thumbnail_side / letter_cell.width;
+    if (zoom * text.size() > most_letters) zoom = 1;
+    if (text.size() > most_letters) text.replace(0, text.size() - most_letters + 3, "...");
+    for (const char letter : text) {
+        for (std::uint32_t y = 0; y < zoom * letter_cell.height; ++y) {
+            for (std::uint32_t x = 0; x < zoom * letter_cell.width; ++x) {
+                if (is_ink(letter, x / zoom, y / zoom)) canvas.at(left + x, top + y) = {grey, grey, grey, 1};
             }
         }
+        left += zoom * letter_cell.width;
     }
 }
 

@@ -1,9 +1,8 @@
 #include "run/destination.hpp"
 
-#include <unistd.h>
-
 #include "core/text.hpp"
 #include "media/color.hpp"
+#include "system/platform.hpp"
 
 namespace frameloom::app {
 namespace {
@@ -26,7 +25,8 @@ void check_output_name(const OutputOptions& options, const FilePattern& names) {
             ".gif or .y4m");
     }
     if (names.is_numbered()) refuse("only images can be numbered; write %% for a %");
-    if (options.file == "-" && isatty(STDOUT_FILENO) != 0) refuse("standard output is a terminal; pipe it to a player");
+    if (options.file == "-" && platform::is_terminal(stdout))
+        refuse("standard output is a terminal; pipe it to a player");
 }
 
 }  // namespace

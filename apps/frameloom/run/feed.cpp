@@ -1,6 +1,6 @@
 #include "run/feed.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "run/json_files.hpp"
 

@@ -1,21 +1,14 @@
 #include "run/gpu.hpp"
 
-#include <cstdlib>
-
 #include "core/text.hpp"
+#include "system/platform.hpp"
 
 namespace frameloom::app {
 namespace {
 
-// By the XDG base directory rules, which ignore a relative path.
 std::filesystem::path cache_folder() {
-    const auto variable = [](const char* name) {
-        const char* value = std::getenv(name);
-        return std::filesystem::path(value != nullptr ? value : "");
-    };
-    if (const auto cache = variable("XDG_CACHE_HOME"); cache.is_absolute()) return cache / "frameloom";
-    const auto home = variable("HOME");
-    return home.is_absolute() ? home / ".cache" / "frameloom" : "";
+    const std::filesystem::path caches = platform::user_cache_folder();
+    return caches.empty() ? caches : caches / "frameloom";
 }
 
 }  // namespace

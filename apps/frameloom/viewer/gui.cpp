@@ -1,35 +1,19 @@
 #include "viewer/gui.hpp"
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <utility>
 
 #include <GLFW/glfw3.h>
+
+#include "viewer/imgui_versions.hpp"
 
 namespace frameloom::app {
 namespace {
 
 constexpr float font_pixels = 15;
 constexpr std::array<ImWchar, 7> latin_greek_cyrillic{0x20, 0x24F, 0x370, 0x4FF, 0x2010, 0x2027, 0};
-
-// The keys that text fields need.
-constexpr std::array<std::pair<ImGuiKey, int>, 15> editing_keys{{
-    {ImGuiKey_Tab, GLFW_KEY_TAB},
-    {ImGuiKey_LeftArrow, GLFW_KEY_LEFT},
-    {ImGuiKey_RightArrow, GLFW_KEY_RIGHT},
-    {ImGuiKey_Home, GLFW_KEY_HOME},
-    {ImGuiKey_End, GLFW_KEY_END},
-    {ImGuiKey_Delete, GLFW_KEY_DELETE},
-    {ImGuiKey_Backspace, GLFW_KEY_BACKSPACE},
-    {ImGuiKey_Enter, GLFW_KEY_ENTER},
-    {ImGuiKey_KeyPadEnter, GLFW_KEY_KP_ENTER},
-    {ImGuiKey_Escape, GLFW_KEY_ESCAPE},
-    {ImGuiKey_A, GLFW_KEY_A},
-    {ImGuiKey_C, GLFW_KEY_C},
-    {ImGuiKey_V, GLFW_KEY_V},
-    {ImGuiKey_X, GLFW_KEY_X},
-    {ImGuiKey_Z, GLFW_KEY_Z},
-}};
 
 void load_font(ImFontAtlas& fonts, float scale) {
     ImFontConfig config;
@@ -76,6 +60,16 @@ ImVec2 to_pixels(GLFWwindow* window, double x, double y) {
     return {static_cast<float>(x * scale), static_cast<float>(y * scale)};
 }
 
+// Those that come with a key's event leave that key out on X11.
+int held_modifiers(GLFWwindow* window) {
+    const auto holds = [&](int left, int right) {
+        return glfwGetKey(window, left) == GLFW_PRESS || glfwGetKey(window, right) == GLFW_PRESS;
+    };
+    return (holds(GLFW_KEY_LEFT_CONTROL, GLFW_KEY_RIGHT_CONTROL) ? GLFW_MOD_CONTROL : 0) |
+           (holds(GLFW_KEY_LEFT_SHIFT, GLFW_KEY_RIGHT_SHIFT) ? GLFW_MOD_SHIFT : 0) |
+           (holds(GLFW_KEY_LEFT_SUPER, GLFW_KEY_RIGHT_SUPER) ? GLFW_MOD_SUPER : 0);
+}
+
 }  // namespace
 
 Gui::Gui(const host::Window& window)
@@ -83,9 +77,7 @@ Gui::Gui(const host::Window& window)
     ImGuiIO& io = ImGui::GetIO();
     io.IniFilename = nullptr;
     io.BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;
-    io.SetClipboardTextFn = [](void*, const char* text) { glfwSetClipboardString(nullptr, text); };
-    io.GetClipboardTextFn = [](void*) { return glfwGetClipboardString(nullptr); };
-    for (const auto& [name, key] : editing_keys) io.KeyMap[name] = key;
+    connect_to_glfw(io);
 
     float scale = 1;
     glfwGetWindowContentScale(window_, &scale, nullptr);
@@ -105,19 +97,19 @@ void Gui::listen() {
     glfwSetFramebufferSizeCallback(window_, [](GLFWwindow* window, int, int) { queue(window, redraw); });
     glfwSetCursorPosCallback(window_, [](GLFWwindow* window, double x, double y) {
         queue(window, [position = to_pixels(window, x, y)](ImGuiIO& io) {
-            io.MousePos = position;
+            move_pointer(io, position);
             return false;
         });
     });
     glfwSetCursorEnterCallback(window_, [](GLFWwindow* window, int has_entered) {
         queue(window, [=](ImGuiIO& io) {
-            if (has_entered == GLFW_FALSE && !ImGui::IsAnyMouseDown()) io.MousePos = {-FLT_MAX, -FLT_MAX};
+            if (has_entered == GLFW_FALSE && !ImGui::IsAnyMouseDown()) move_pointer(io, {-FLT_MAX, -FLT_MAX});
             return false;
         });
     });
     glfwSetScrollCallback(window_, [](GLFWwindow* window, double, double notches) {
         queue(window, [=](ImGuiIO& io) {
-            io.MouseWheel += static_cast<float>(notches);
+            turn_wheel(io, static_cast<float>(notches));
             return false;
         });
     });
@@ -132,18 +124,18 @@ void Gui::listen() {
         // ImGui learns what is hovered a frame late, so the move that came before gets a frame of its own.
         queue(window, [](ImGuiIO&) { return true; });
         queue(window, [=](ImGuiIO& io) {
-            io.MouseDown[button] = action == GLFW_PRESS;
-            io.KeyCtrl = (modifiers & GLFW_MOD_CONTROL) != 0;
+            set_modifiers(io, modifiers);
+            set_button(io, button, action == GLFW_PRESS);
             return true;
         });
     });
     glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int, int action, int) {
         if (key == GLFW_KEY_UNKNOWN) return;
-        queue(window, [=](ImGuiIO& io) {
-            io.KeysDown[key] = action != GLFW_RELEASE;
-            io.KeyCtrl = io.KeysDown[GLFW_KEY_LEFT_CONTROL] || io.KeysDown[GLFW_KEY_RIGHT_CONTROL];
-            io.KeyShift = io.KeysDown[GLFW_KEY_LEFT_SHIFT] || io.KeysDown[GLFW_KEY_RIGHT_SHIFT];
-            if (io.KeysDown[key] && !io.WantTextInput) static_cast<Gui*>(glfwGetWindowUserPointer(window))->key_ = key;
+        queue(window, [=, modifiers = held_modifiers(window)](ImGuiIO& io) {
+            const bool is_down = action != GLFW_RELEASE;
+            set_modifiers(io, modifiers);
+            set_key(io, key, is_down);
+            if (is_down && !io.WantTextInput) static_cast<Gui*>(glfwGetWindowUserPointer(window))->key_ = key;
             return action != GLFW_REPEAT;
         });
     });

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "spirv.hpp"
+#include "viewer/imgui_versions.hpp"
 
 namespace frameloom::app {
 namespace {
@@ -127,7 +128,7 @@ ImageHandle Painter::add_to(vulkan::Graph& graph, ImageHandle window, const Pict
 void Painter::upload_triangles(const ImDrawData& data) {
     std::vector<ImDrawVert> vertices;
     std::vector<ImDrawIdx> indices;
-    for (const ImDrawList* list : std::span(data.CmdLists, data.CmdListsCount)) {
+    for (const ImDrawList* list : draw_lists(data)) {
         vertices.insert(vertices.end(), list->VtxBuffer.begin(), list->VtxBuffer.end());
         indices.insert(indices.end(), list->IdxBuffer.begin(), list->IdxBuffer.end());
     }
@@ -146,7 +147,7 @@ void Painter::draw_triangles(const vulkan::PassContext& context, const ImDrawDat
 
     std::uint32_t first_index = 0;
     std::uint32_t first_vertex = 0;
-    for (const ImDrawList* list : std::span(data.CmdLists, data.CmdListsCount)) {
+    for (const ImDrawList* list : draw_lists(data)) {
         for (const ImDrawCmd& draw : list->CmdBuffer) {
             const VkRect2D scissor = scissor_of(draw.ClipRect, data.DisplaySize);
             vkCmdSetScissor(commands, 0, 1, &scissor);

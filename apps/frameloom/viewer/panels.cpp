@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include <GLFW/glfw3.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/messages.hpp"
 #include "viewer/gui.hpp"

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include <GLFW/glfw3.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/commands.hpp"
 #include "host/swapchain.hpp"

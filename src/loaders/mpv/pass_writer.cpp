@@ -1,6 +1,7 @@
 #include "loaders/mpv/pass_writer.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/text.hpp"
 #include "loaders/mpv/volumes.hpp"

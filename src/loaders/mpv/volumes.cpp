@@ -1,6 +1,7 @@
 #include "loaders/mpv/volumes.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/text.hpp"
 

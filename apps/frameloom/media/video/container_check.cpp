@@ -3,12 +3,11 @@
 #include <cstdint>
 #include <string>
 
-#include <sys/stat.h>
-#include <unistd.h>
-
 extern "C" {
 #include <libavutil/intreadwrite.h>
 }
+
+#include "system/platform.hpp"
 
 namespace frameloom::app {
 namespace {
@@ -20,9 +19,11 @@ struct FileBytes {
     // Sixteen bytes, which are zero past the end.
     [[nodiscard]] std::string at(std::uint64_t position) const {
         std::string bytes(16, '\0');
-        if (pread(descriptor, bytes.data(), bytes.size(), static_cast<off_t>(position)) < 0) bytes.assign(16, '\0');
+        if (platform::read_at(descriptor, position, as_writable_bytes(std::span(bytes))) < 0) bytes.assign(16, '\0');
         return bytes;
     }
+
+    [[nodiscard]] std::uint8_t byte_at(std::uint64_t position) const { return at(position).front(); }
 };
 
 bool is_cut_mp4(const FileBytes& file) {
@@ -64,12 +65,35 @@ bool is_cut_nut(const FileBytes& file) {
     return index_bytes > file.size || !file.at(file.size - index_bytes).starts_with("NX");
 }
 
+std::uint64_t gif_palette_bytes(std::uint8_t flags) {
+    return (flags & 0x80) != 0 ? 6U << (flags & 7) : 0;
+}
+
+// Every picture and extension ends in a run of blocks, each after its length, up to an empty one. Some writers leave
+// the trailer out, so a file may end after any whole picture.
+bool is_cut_gif(const FileBytes& file) {
+    constexpr std::uint8_t extension = 0x21;
+    constexpr std::uint8_t picture = 0x2C;
+    constexpr std::uint8_t timing_of_next_picture = 0xF9;
+    bool awaits_picture = false;
+    std::uint64_t position = 13 + gif_palette_bytes(file.byte_at(10));
+    while (position < file.size) {
+        const std::uint8_t kind = file.byte_at(position);
+        if (kind != extension && kind != picture) return false;
+        awaits_picture = kind == extension && (awaits_picture || file.byte_at(position + 1) == timing_of_next_picture);
+        position += kind == extension ? 2 : 11 + gif_palette_bytes(file.byte_at(position + 9));
+        while (const std::uint8_t length = file.byte_at(position++)) position += length;
+    }
+    return position > file.size || awaits_picture;
+}
+
 }  // namespace
 
 bool is_cut_short(std::string_view demuxer, int descriptor) {
-    struct stat status {};
-    if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode)) return false;
-    const FileBytes file{descriptor, static_cast<std::uint64_t>(status.st_size)};
+    const std::optional<std::uint64_t> size = platform::regular_file_size(descriptor);
+    if (!size) return false;
+    const FileBytes file{descriptor, *size};
+    if (demuxer == "gif") return is_cut_gif(file);
     if (demuxer.starts_with("mov,")) return is_cut_mp4(file);
     if (demuxer == "avi") return is_cut_avi(file);
     if (demuxer == "mpegts") return is_cut_transport_stream(file);

@@ -4,6 +4,8 @@
 
 #include "frameloom/core/error.hpp"
 
+#include "media/ffmpeg_versions.hpp"
+
 namespace frameloom::app {
 namespace {
 
@@ -15,7 +17,7 @@ AvCodec make_sound_encoder(AVCodecID id, int channels, const std::string& failur
     const AVCodec* codec = avcodec_find_encoder(id);
     if (codec == nullptr) throw Error(ErrorCode::unsupported, failure + ": FFmpeg has no encoder for it");
     AvCodec encoder(allocated(avcodec_alloc_context3(codec)));
-    encoder->sample_fmt = codec->sample_fmts[0];
+    encoder->sample_fmt = *sample_formats_of(*codec);
     encoder->sample_rate = sample_rate;
     encoder->time_base = {1, sample_rate};
     encoder->bit_rate = std::int64_t{bits_per_second_and_channel} * channels;

@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <array>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "frameloom/core/error.hpp"
 
+#include "media/ffmpeg_versions.hpp"
 #include "media/file_names.hpp"
 
 namespace frameloom::app {
@@ -35,8 +36,10 @@ constexpr std::array containers{
 
 const Container* find_container(const std::filesystem::path& path) {
     const std::string extension = path == "-" ? ".y4m" : extension_of(path);
-    const auto* found = std::ranges::find(containers, extension, &Container::extension);
-    return found == containers.end() ? nullptr : found;
+    for (const Container& container : containers) {
+        if (container.extension == extension) return &container;
+    }
+    return nullptr;
 }
 
 template <class... Arguments>
@@ -100,9 +103,10 @@ AVPixelFormat ideal_pixel_format(const AVCodec& codec, const SourceInfo& source,
 AVPixelFormat named_pixel_format(const AVCodec& codec, const std::string& name) {
     const AVPixelFormat format = av_get_pix_fmt(name.c_str());
     if (format == AV_PIX_FMT_NONE) refuse_format("there is no pixel format '{}'; try yuv420p or yuv444p10", name);
-    if (codec.pix_fmts == nullptr) return format;
+    const AVPixelFormat* formats = pixel_formats_of(codec);
+    if (formats == nullptr) return format;
     std::string taken;
-    for (const AVPixelFormat* known = codec.pix_fmts; *known != AV_PIX_FMT_NONE; ++known) {
+    for (const AVPixelFormat* known = formats; *known != AV_PIX_FMT_NONE; ++known) {
         if (*known == format) return format;
         taken += fmt::format(" {}", describe(*known).name);
     }
@@ -113,8 +117,9 @@ AVPixelFormat choose_pixel_format(const AVCodec& codec, const SourceInfo& source
                                   const EncoderOptions& options) {
     if (!options.pixel_format.empty()) return named_pixel_format(codec, options.pixel_format);
     const AVPixelFormat ideal = ideal_pixel_format(codec, source, has_alpha);
-    if (codec.pix_fmts == nullptr) return ideal;
-    return avcodec_find_best_pix_fmt_of_list(codec.pix_fmts, ideal, has_alpha ? 1 : 0, nullptr);
+    const AVPixelFormat* formats = pixel_formats_of(codec);
+    if (formats == nullptr) return ideal;
+    return avcodec_find_best_pix_fmt_of_list(formats, ideal, has_alpha ? 1 : 0, nullptr);
 }
 
 bool has_color_tags(AVCodecID codec) {

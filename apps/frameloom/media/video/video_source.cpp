@@ -8,6 +8,7 @@
 
 #include "core/text.hpp"
 #include "media/color.hpp"
+#include "media/ffmpeg_versions.hpp"
 #include "media/interrupt.hpp"
 #include "media/orientation.hpp"
 #include "media/packing.hpp"
@@ -41,7 +42,7 @@ public:
           options_(options),
           stream_(main_video_stream(file_)),
           decoder_(open_decoder(stream_, file_.failure())),
-          orientation_(orientation_of(av_stream_get_side_data(&stream_, AV_PKT_DATA_DISPLAYMATRIX, nullptr))) {
+          orientation_(orientation_of(side_data_of(stream_, AV_PKT_DATA_DISPLAYMATRIX).data())) {
         info_.frame_rate = frame_rate_of(file_.format(), stream_, options.frame_rate);
         is_bare_ = (file_.format().iformat->flags & AVFMT_NOTIMESTAMPS) != 0;
         info_.time_base = is_bare_ ? av_inv_q(info_.frame_rate) : stream_.time_base;
@@ -92,10 +93,11 @@ private:
         const bool is_usable = stated != AV_NOPTS_VALUE && (decoded_ == 0 || stated > moment_.timestamp);
         const std::int64_t expected = decoded_ == 0 ? 0 : moment_.timestamp + moment_.duration;
         const std::int64_t usual = av_rescale_q(1, av_inv_q(info_.frame_rate), info_.time_base);
+        const std::int64_t duration = is_bare_ ? 0 : duration_of(*frame_);
         moment_ = {
             .index = decoded_++,
             .timestamp = is_usable ? stated : expected,
-            .duration = frame_->pkt_duration > 0 && !is_bare_ ? frame_->pkt_duration : std::max<std::int64_t>(usual, 1),
+            .duration = duration > 0 ? duration : std::max<std::int64_t>(usual, 1),
         };
     }
 

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "media/ffmpeg.hpp"
+
+// What FFmpeg's interface has changed since 5.1. No other file asks for its version.
+
+namespace frameloom::app {
+
+// In the stream's time base; 0 if unknown.
+[[nodiscard]] std::int64_t duration_of(const AVFrame& frame);
+
+// Where a chroma sample lies, in 256ths of a luma texel from the first of its block.
+[[nodiscard]] std::array<int, 2> chroma_position(AVChromaLocation location);
+
+// Empty if the stream has none of that type.
+[[nodiscard]] std::span<const std::uint8_t> side_data_of(const AVStream& stream, AVPacketSideDataType type);
+
+// What an encoder takes, as a list that ends in AV_PIX_FMT_NONE or AV_SAMPLE_FMT_NONE. Null if it takes anything.
+[[nodiscard]] const AVPixelFormat* pixel_formats_of(const AVCodec& codec);
+[[nodiscard]] const AVSampleFormat* sample_formats_of(const AVCodec& codec);
+
+}  // namespace frameloom::app

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <cstdio>
+#include <filesystem>
+#include <optional>
+#include <span>
+
+// All that the program does differently on Linux, macOS and Windows. A call that fails leaves its reason in `errno`.
+
+namespace frameloom::app::platform {
+
+// Makes standard input and output carry bytes unchanged, and the console understand UTF-8 and escape sequences.
+void prepare_standard_streams();
+
+[[nodiscard]] bool is_terminal(std::FILE* stream);
+
+// From now on Ctrl-C, a request to terminate and a hangup call `handler`, which must be safe in a signal handler.
+// A closed pipe or a file size limit becomes a write error.
+void catch_stop_signals(void (*handler)());
+
+// Where programs keep this user's caches, or an empty path.
+[[nodiscard]] std::filesystem::path user_cache_folder();
+
+// Makes a folder for this user alone, whose name is `prefix` and six random characters. Empty if it fails.
+[[nodiscard]] std::filesystem::path make_unique_folder(const std::filesystem::path& prefix);
+
+// The rest reads files past the C library's buffer, which would hide from `wait_for_bytes` what has arrived.
+
+[[nodiscard]] int descriptor_of(std::FILE* file);
+
+// Whether `read_some` would return at once.
+[[nodiscard]] bool wait_for_bytes(int descriptor, std::chrono::milliseconds limit);
+
+// The number of bytes read: 0 at the end, and negative if it fails.
+[[nodiscard]] std::int64_t read_some(int descriptor, std::span<std::byte> into);
+
+// The same for the bytes at `position`. The file's own position stays.
+[[nodiscard]] std::int64_t read_at(int descriptor, std::uint64_t position, std::span<std::byte> into);
+
+// The new position, or negative if it fails. `origin` is SEEK_SET, SEEK_CUR or SEEK_END.
+[[nodiscard]] std::int64_t seek(int descriptor, std::int64_t offset, int origin);
+
+// Nothing for a pipe or a device.
+[[nodiscard]] std::optional<std::uint64_t> regular_file_size(int descriptor);
+
+}  // namespace frameloom::app::platform
