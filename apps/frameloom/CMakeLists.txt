@@ -12,7 +12,7 @@ frameloom_configure_target(frameloom_app)
 target_include_directories(frameloom_app PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(frameloom_app PRIVATE FRAMELOOM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(frameloom_app
-    PUBLIC frameloom::effects frameloom::loaders frameloom::post fmt::fmt FFmpeg::FFmpeg Threads::Threads Vulkan::Vulkan
+    PUBLIC frameloom::effects frameloom::loaders frameloom::video fmt::fmt FFmpeg::FFmpeg Threads::Threads Vulkan::Vulkan
     PRIVATE frameloom::inspect CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 if(FRAMELOOM_WINDOW)

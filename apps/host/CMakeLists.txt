@@ -2,7 +2,7 @@
 
 find_package(Vulkan REQUIRED COMPONENTS glslc)
 
-add_library(frameloom_host STATIC pipeline.cpp)
+add_library(frameloom_host STATIC gpu_program.cpp)
 frameloom_configure_target(frameloom_host)
 target_include_directories(frameloom_host PUBLIC ${PROJECT_SOURCE_DIR}/apps)
 target_link_libraries(frameloom_host PUBLIC frameloom::vulkan Vulkan::Vulkan)

@@ -20,7 +20,7 @@ void read_meshes(PassBuilder& pass, const FrameData& frame) {
     pass.read(frame.indices, access::index);
 }
 
-void draw_meshes(const PassContext& context, const FrameData& frame, const host::Pipeline& pipeline) {
+void draw_meshes(const PassContext& context, const FrameData& frame, const host::GpuProgram& pipeline) {
     pipeline.bind(context, {context.get(frame.uniforms).as_descriptor()});
     VkBuffer vertices = context.get(frame.vertices).handle();
     const VkDeviceSize offset = 0;
@@ -35,7 +35,7 @@ void draw_meshes(const PassContext& context, const FrameData& frame, const host:
 }
 
 // Both steps of ambient occlusion read the depth and one more image, and write a new one.
-ImageHandle add_compute_step(const FrameData& frame, std::string_view name, const host::Pipeline& pipeline,
+ImageHandle add_compute_step(const FrameData& frame, std::string_view name, const host::GpuProgram& pipeline,
                              ImageHandle depth, ImageHandle source, Extent size) {
     return frame.graph.add_pass(
         name,

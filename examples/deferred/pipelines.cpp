@@ -6,15 +6,15 @@
 namespace deferred {
 namespace {
 
-using frameloom::host::PipelineOptions;
+using frameloom::host::GpuProgramOptions;
 using frameloom::host::Spirv;
 
 constexpr VkDescriptorType uniform_block = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
 constexpr VkDescriptorType texture = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
 constexpr VkDescriptorType storage = VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
 
-PipelineOptions for_meshes(Spirv vertex, Spirv fragment, std::vector<VkFormat> colors, VkFormat depth) {
-    PipelineOptions options{
+GpuProgramOptions for_meshes(Spirv vertex, Spirv fragment, std::vector<VkFormat> colors, VkFormat depth) {
+    GpuProgramOptions options{
         .vertex = vertex,
         .fragment = fragment,
         .bindings = {uniform_block},
@@ -28,7 +28,7 @@ PipelineOptions for_meshes(Spirv vertex, Spirv fragment, std::vector<VkFormat> c
     return options;
 }
 
-PipelineOptions fullscreen(Spirv fragment, std::vector<VkDescriptorType> bindings) {
+GpuProgramOptions fullscreen(Spirv fragment, std::vector<VkDescriptorType> bindings) {
     return {
         .vertex = spirv::fullscreen_vert,
         .fragment = fragment,

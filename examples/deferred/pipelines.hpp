@@ -1,6 +1,6 @@
 #pragma once
 
-#include "host/pipeline.hpp"
+#include "host/gpu_program.hpp"
 
 namespace deferred {
 
@@ -18,12 +18,12 @@ inline constexpr VkFormat light = VK_FORMAT_R16G16B16A16_SFLOAT;
 struct Pipelines {
     explicit Pipelines(const frameloom::vulkan::Backend& backend);
 
-    frameloom::host::Pipeline gbuffer;
-    frameloom::host::Pipeline shadow;
-    frameloom::host::Pipeline occlusion;
-    frameloom::host::Pipeline occlusion_blur;
-    frameloom::host::Pipeline lighting;
-    frameloom::host::Pipeline normals;
+    frameloom::host::GpuProgram gbuffer;
+    frameloom::host::GpuProgram shadow;
+    frameloom::host::GpuProgram occlusion;
+    frameloom::host::GpuProgram occlusion_blur;
+    frameloom::host::GpuProgram lighting;
+    frameloom::host::GpuProgram normals;
     frameloom::vulkan::Unique<VkSampler> nearest;
     frameloom::vulkan::Unique<VkSampler> shadow_test;
 };

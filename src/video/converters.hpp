@@ -18,11 +18,20 @@ inline bool has_16_bit_formats(const vulkan::Backend& backend) {
     return has(Format::r16) && has(Format::rg16) && has(Format::rgba16);
 }
 
+// So that several post stacks do not each measure the device, and none does in the middle of a frame.
+inline PostOptions with_profile(const vulkan::Backend& backend, PostOptions options) {
+    if (!options.stage && !options.profile && !backend.options().host_submits) {
+        options.profile = measure_device(backend, options);
+    }
+    return options;
+}
+
 // A post stack for each `Unpacking` or `Packing` used lately, so that files of mixed kinds build no pipeline twice.
 template <class Job>
 class Converters {
 public:
-    Converters(vulkan::Backend& backend, PostOptions options) : backend_(backend), options_(std::move(options)) {
+    Converters(vulkan::Backend& backend, PostOptions options)
+        : backend_(backend), options_(with_profile(backend, std::move(options))) {
         options_.settings.clear();
     }
 

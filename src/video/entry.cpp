@@ -57,7 +57,9 @@ Plan plan_frame(const Recipe& recipe, const FrameInputs& inputs, const Values& s
     const Picture& picture = inputs.picture;
     check_format(picture.format);
     const Entry entry = entry_formats(picture.format.type, recipe.input_color, true);
-    ChainInputs shapes{.input = {picture.upright_extent(), entry.input}, .output_size = inputs.frame.output_size};
+    ChainInputs shapes{.input = {picture.upright_extent(), entry.input},
+                       .output_size = inputs.frame.output_size,
+                       .encoding = inputs.frame.encoding};
     if (enters_as_planes(picture.format)) {
         shapes.planes = upright_encoding(picture);
         shapes.externals["@luma"] = Shape{picture.upright_extent(), entry.luma};

@@ -23,12 +23,6 @@ struct PendingFrame {
     std::vector<QueueId> queues;  // As each of the graph's passes asked, which tells copies over the bus from the rest.
 };
 
-// So that the stacks which convert do not each measure the device again.
-PostOptions with_stage(const vulkan::Backend& backend, PostOptions options) {
-    if (!options.stage) options.stage = measure_faster_stage(backend.handles(), options.cache_folder);
-    return options;
-}
-
 void check_request(const FrameRequest& request) {
     if (request.output) check_format(*request.output);
     if (std::has_single_bit(request.row_alignment) && request.row_alignment <= most_row_alignment) return;
@@ -69,7 +63,13 @@ struct Processor::State {
         PostInputs inputs = uploader.add_to(graph, host, stack.recipe().input_color);
         inputs.read_only_result = true;
         inputs.taps = request.taps;
-        inputs.on_tap = [&](const PlannedPass& pass, ImageHandle image) { read_tap(frame, pass.spec.name, image); };
+        inputs.on_tap = [&](const PlannedPass& pass, ImageHandle image) {
+            read_tap(frame, pass.spec.name, image, {pass.shape.extent, pass.shape.format});
+        };
+        inputs.on_resource_tap = [&](const PlannedResource& resource, ImageOrBuffer tapped) {
+            if (tapped.image) read_tap(frame, resource.spec.name, tapped.image, resource.as_picture());
+            if (tapped.buffer) read_tap(frame, resource.spec.name, tapped.buffer, resource.as_picture());
+        };
         const ImageHandle result = stack.add_to(graph, inputs);
         if (request.output) {
             read_output(frame, result, packing_for(host.picture, *request.output), request.row_alignment);
@@ -78,12 +78,11 @@ struct Processor::State {
         }
     }
 
-    void read_tap(PendingFrame& frame, const std::string& name, ImageHandle image) {
-        const vulkan::ImageDescriptor& descriptor = graph.descriptor(image);
-        const Shape shape{descriptor.extent, descriptor.format.core().value()};
+    template <class Source>
+    void read_tap(PendingFrame& frame, const std::string& name, Handle<Source> source, const Shape& shape) {
         const std::byte* first = frame.tap_memory->emplace_back(memory.take(shape.bytes())).get();
         const auto [buffer, offset] = memory.find(first, shape.bytes()).value();
-        graph.finalize(vulkan::copy(graph, image, buffer.import_into(graph), {.buffer_offset = offset}),
+        graph.finalize(vulkan::copy(graph, source, buffer.import_into(graph), {.buffer_offset = offset}),
                        vulkan::access::host_read);
         frame.results.taps[name] = {shape.extent, shape.format, {first, shape.bytes()}};
     }
@@ -120,8 +119,8 @@ struct Processor::State {
         frame.results.output = std::move(picture);
     }
 
-    [[nodiscard]] FrameTimes times_of(const PendingFrame& frame) const {
-        FrameTimes times{.conversions = uploader.status()};
+    [[nodiscard]] DeviceTimes times_of(const PendingFrame& frame) const {
+        DeviceTimes times{.conversions = uploader.status()};
         if (frame.packer) std::ranges::move(frame.packer->status(), std::back_inserter(times.conversions));
         if (backend.timings().frame != frame.number) return times;
         for (const vulkan::PassTime& time : backend.timings().passes) {
@@ -145,7 +144,7 @@ struct Processor::State {
 
 Processor::Processor(vulkan::Backend& backend, const Recipe& recipe, ProcessorOptions options)
     : state_(std::make_unique<State>(backend, for_pictures(recipe, options.size),
-                                     with_stage(backend, std::move(options.post)))) {}
+                                     with_profile(backend, std::move(options.post)))) {}
 
 Processor::~Processor() = default;
 

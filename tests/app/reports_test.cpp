@@ -54,6 +54,18 @@ TEST_F(Reports, TimingsSayWhyAPassStaysADraw) {
     for (const char* part : {"slope", "fragment", "derivative"}) EXPECT_TRUE(has(table, part)) << table;
 }
 
+TEST_F(Reports, TimingsNameTheStageThatARunWaitsFor) {
+    make_video(9, "-pix_fmt yuv420p in.y4m", "256x192");
+    const std::string run = "frameloom run stored.toml --stage fragment --timings ";
+    output_of(run + "-i in.y4m -o out.y4m --stats stats.json");  // Also fills the shader cache.
+    EXPECT_EQ(nlohmann::json::parse(read("stats.json"))["conversions"][0]["name"], "unpack_chroma");
+    // Each pipe holds less than two frames, and stalls for far longer than any frame takes.
+    const std::string reading = output_of("(head -c 300000; sleep 3; cat) < in.y4m | " + run + "-i - -o out.y4m");
+    EXPECT_TRUE(has(reading, "to_chroma") && has(reading, "the slowest stage is decode")) << reading;
+    const std::string writing = shell(run + "-i in.y4m -o - | (head -c 300000; sleep 3; cat) > /dev/null").err;
+    EXPECT_TRUE(has(writing, "the slowest stage is encode")) << writing;
+}
+
 TEST_F(Reports, DumpsHoldPassesWhoseMemoryIsReused) {
     output_of("frameloom run five.toml --size 4x4 --frames 2 -o out.png --dump b=b%d.png --dump-all all/passes");
     EXPECT_EQ(decode("b%d.png", "rgb24"), Bytes(6, 102));
@@ -71,6 +83,15 @@ TEST_F(Reports, AColourPassIsDumpedAsColourBeforeAChainThatMakesData) {
     output_of("frameloom run linear.toml data.toml -i in.png -o o.png --dump linear.copy=a.png --dump data.data=b.png");
     EXPECT_EQ(decode("a.png", "rgb24"), (Bytes{50, 100, 150}));
     EXPECT_EQ(decode("b.png", "rgb24"), (Bytes{51, 102, 153}));
+}
+
+TEST_F(Reports, ADataPassIsDumpedAsDataBeforeAChainThatMakesColour) {
+    write_chain("data", "color = vec4(0.25, 0.25, 0.25, 1);", "format = 'rgba32f'", "output = 'data'");
+    output_of("frameloom run data.toml fxaa --size 1x1 -o out.png --dump data.data=a.png --dump-all all");
+    EXPECT_EQ(decode("a.png", "rgb24"), Bytes(3, 64));
+    EXPECT_EQ(decode("all/data.data.png", "rgb24"), Bytes(3, 64));
+    EXPECT_GT(std::ranges::count(decode("all/contact-sheet.png", "rgb24"), 64), 100'000);
+    EXPECT_EQ(decode("out.png", "rgb24"), Bytes(3, 137));
 }
 
 TEST_F(Reports, FindNanNamesTheFirstFramePassAndTexel) {

@@ -160,6 +160,51 @@ TEST_F(Video, Y4mPassesThroughPipes) {
     EXPECT_EQ(probe("out.y4m", "stream=r_frame_rate"), "25/1 ");
 }
 
+TEST_F(Video, DeepY4mOfAnOddWidthHasWholeChromaRows) {
+    std::vector<std::uint16_t> planes = scrambled<std::uint16_t>(2 * (5 * 3 + 2 * 3 * 2));
+    for (std::uint16_t& code : planes) code = 448 + code % 128;
+    encode(planes, "yuv420p10le", "5x3", "-c:v ffv1 in.mkv");
+    output_of("frameloom run stored.toml -i in.mkv -o out.y4m");
+    EXPECT_EQ(decode<std::uint16_t>("out.y4m", "yuv420p10le"), planes);
+}
+
+TEST_F(Video, EveryFrameOfALongClipComesThroughTheDecodersOwnMemory) {
+    // With B-frames the decoder reads its earlier pictures again, while the device may be reading them too.
+    make_video(60, "-vf hue=s=0.2,eq=contrast=0.5 -pix_fmt yuv420p10le -bf 3 in.mp4", "70x50");
+    output_of("frameloom run stored.toml -i in.mp4 -o out.y4m --validate");
+    EXPECT_TRUE(decode<std::uint16_t>("out.y4m", "yuv420p10le") == decode<std::uint16_t>("in.mp4", "yuv420p10le"));
+}
+
+TEST_F(Video, RawFramesAreReadAndWrittenInTheirOwnLayouts) {
+    const auto copy_of = [&](const std::string& format) {
+        output_of("frameloom run stored.toml -i in.nut -o out.nut --codec rawvideo --pixel-format " + format);
+        EXPECT_EQ(probe("out.nut", "stream=pix_fmt"), format + " ");
+    };
+    for (const std::string format : {"nv12", "uyvy422", "yuva420p"}) {
+        make_video(2, "-vf hue=s=0.2,eq=contrast=0.5 -c:v rawvideo -pix_fmt " + format + " in.nut");
+        copy_of(format);
+        // An 8-bit chain rounds to RGB on the way.
+        EXPECT_LE(largest_difference(decode("out.nut", format), decode("in.nut", format)), 1) << format;
+    }
+    for (const std::string format : {"0bgr", "gbrap12be", "rgb48be"}) {
+        make_video(2, "-c:v rawvideo -pix_fmt " + format + " in.nut");
+        copy_of(format);
+        EXPECT_TRUE(decode("out.nut", "rgba64le") == decode("in.nut", "rgba64le")) << format;
+    }
+}
+
+TEST_F(Video, ASequenceKeepsItsOrderThoughItsImagesAreCodedAtOnce) {
+    make_video(24, "-pix_fmt rgb24 in%d.png");
+    output_of("frameloom run stored.toml -i in%d.png -o out%d.png");
+    EXPECT_TRUE(decode("out%d.png", "rgb24") == decode("in%d.png", "rgb24"));
+
+    // A file outside the range is no concern of the run's.
+    write("in2.png", "damaged");
+    write("in9.png", "damaged");
+    output_of("frameloom run stored.toml -i in%d.png --start 2 --frames 6 -o part.y4m");
+    expect_refusal("frameloom run stored.toml -i in%d.png --start 2 -o out%d.png", {"in9.png"});
+}
+
 TEST_F(Video, ASizeChangeMidwayIsScaledToTheFirstSize) {
     make_video(3, "-pix_fmt yuv420p a.h264 -s 16x16 -pix_fmt yuv420p b.h264");
     output_of("cat a.h264 b.h264 > in.h264; frameloom run linear.toml -i in.h264 -o out.mkv");

@@ -6,11 +6,13 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <fmt/format.h>
+
+#include "frameloom/core/text.hpp"
 
 #include "cli/commands.hpp"
 #include "cli/messages.hpp"
 #include "cli/option_values.hpp"
-#include "core/text.hpp"
 
 namespace frameloom::app {
 namespace {
@@ -51,7 +53,7 @@ public:
     void choice(const std::string& name, Target& target, const std::vector<std::pair<std::string, Target>>& choices,
                 const std::string& help) const {
         std::string form;
-        for (const auto& known : choices) form += concat(form.empty() ? "" : "|", known.first);
+        for (const auto& known : choices) form += fmt::format("{}{}", form.empty() ? "" : "|", known.first);
         const auto pick = [choices, form](const std::string& text) {
             for (const auto& known : choices) {
                 if (known.first == text) return known.second;
@@ -69,7 +71,7 @@ private:
                 try {
                     take(text);
                 } catch (const std::invalid_argument& expected) {
-                    throw CLI::ValidationError(concat(name, " takes ", expected.what(), ", not '", text, "'"));
+                    throw CLI::ValidationError(fmt::format("{} takes {}, not '{}'", name, expected.what(), text));
                 }
             }
             return true;
@@ -147,7 +149,8 @@ void add_run(CLI::App& program, RunOptions& options) {
     const OptionGroup add(command, "Looking inside");
     add.flag("--timings", options.timings, "Print each pass's GPU time and stage");
     add.text("--stats", "FILE", options.stats_file, "Write target memory, stages and times as JSON");
-    add.assignments("--dump", "PASS=FILE", options.probes.dumps, "Write a pass's output as an image or a sequence");
+    add.assignments("--dump", "PASS=FILE", options.probes.dumps,
+                    "Write a pass or an @resource as an image, or as .bin");
     add.text("--dump-all", "DIR", options.probes.dump_folder, "Write every pass's output, and a contact sheet");
     add.flag("--find-nan", options.probes.find_nan, "Stop at the first NaN or infinity, and say where it is");
     command.callback([&options] {
@@ -199,13 +202,14 @@ void add_check(CLI::App& program, PlanOptions& options) {
 // CLI11 would say only that a subcommand is required.
 std::string usage_problem(const CLI::App& program, const CLI::ParseError& error, std::span<char*> arguments) {
     if (!program.get_subcommands().empty()) {
-        return concat(error.what(), "\nSee 'frameloom ", program.get_subcommands().front()->get_name(), " --help'.");
+        return fmt::format("{}\nSee 'frameloom {} --help'.", error.what(),
+                           program.get_subcommands().front()->get_name());
     }
     if (arguments.size() < 2) return "name a command\n\n" + program.help();
     std::vector<std::string_view> names;
     for (const CLI::App* command : program.get_subcommands({})) names.push_back(command->get_name());
-    return concat("there is no command '", arguments[1], "'", did_you_mean(arguments[1], names),
-                  "\nSee 'frameloom --help'.");
+    return fmt::format("there is no command '{}'{}\nSee 'frameloom --help'.", arguments[1],
+                       did_you_mean(arguments[1], names));
 }
 
 }  // namespace

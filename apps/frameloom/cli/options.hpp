@@ -51,6 +51,11 @@ struct FrameRange {
     std::uint64_t start = 0;
     std::optional<std::uint64_t> count;
     std::uint64_t warmup = 0;
+
+    // The index after the last frame that is asked for. Of an endless input that is one frame, unless more are.
+    [[nodiscard]] std::optional<std::uint64_t> end(bool is_endless) const {
+        return count || is_endless ? std::optional(start + count.value_or(1)) : std::nullopt;
+    }
 };
 
 struct OutputOptions {

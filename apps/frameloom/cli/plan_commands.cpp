@@ -7,14 +7,13 @@
 
 #include "cli/commands.hpp"
 #include "cli/messages.hpp"
-#include "media/color.hpp"
 #include "run/chain_setup.hpp"
 
 namespace frameloom::app {
 namespace {
 
 ChainInputs planning_inputs(const PlanOptions& options, const Recipe& recipe) {
-    const Format format = options.format.value_or(chain_format(Format::rgba8, recipe.input_color));
+    const Format format = options.format.value_or(video::chain_format(video::SampleType::uint8, recipe.input_color));
     return {.input = {options.size.value_or(Extent{1920, 1080}), format}, .output_size = options.chain.output_size};
 }
 

@@ -4,9 +4,9 @@
 #include <cstdio>
 #include <utility>
 
-#include "frameloom/core/error.hpp"
+#include <fmt/format.h>
 
-#include "core/text.hpp"
+#include "frameloom/core/error.hpp"
 
 namespace frameloom::app {
 namespace {
@@ -46,14 +46,16 @@ int check(int status, std::string_view failure) {
     if (status >= 0) return status;
     std::array<char, AV_ERROR_MAX_STRING_SIZE> reason{};
     av_strerror(status, reason.data(), reason.size());
-    throw Error(ErrorCode::io, concat(failure, ": ", reason.data(), complaint.empty() ? "" : " (" + complaint + ")"));
+    throw Error(ErrorCode::io,
+                fmt::format("{}: {}{}", failure, reason.data(), complaint.empty() ? "" : " (" + complaint + ")"));
 }
 
-AvCodec open_decoder(const AVStream& stream, std::string_view failure) {
+AvCodec open_decoder(const AVStream& stream, std::string_view failure,
+                     const std::function<void(AVCodecContext&)>& prepare) {
     const AVCodec* codec = avcodec_find_decoder(stream.codecpar->codec_id);
     if (codec == nullptr) {
-        throw Error(ErrorCode::unsupported,
-                    concat(failure, ": FFmpeg has no decoder for ", avcodec_get_name(stream.codecpar->codec_id)));
+        throw Error(ErrorCode::unsupported, fmt::format("{}: FFmpeg has no decoder for {}", failure,
+                                                        avcodec_get_name(stream.codecpar->codec_id)));
     }
     AvCodec decoder(allocated(avcodec_alloc_context3(codec)));
     check(avcodec_parameters_to_context(decoder.get(), stream.codecpar), failure);
@@ -63,6 +65,7 @@ AvCodec open_decoder(const AVStream& stream, std::string_view failure) {
     if (stream.codecpar->width == 0) decoder->thread_count = 1;
     // Nor would a wrong checksum in FFV1 be heard of.
     if (codec->id == AV_CODEC_ID_FFV1) decoder->thread_type = FF_THREAD_SLICE;
+    if (prepare) prepare(*decoder);
     check(avcodec_open2(decoder.get(), codec, nullptr), failure);
     return decoder;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <new>
 #include <string>
@@ -45,7 +46,8 @@ std::string take_complaint();
 // Returns `status` unless it is an error. Then throws `io` with `failure` and FFmpeg's reason.
 int check(int status, std::string_view failure);
 
-// A decoder for the stream, on all cores.
-[[nodiscard]] AvCodec open_decoder(const AVStream& stream, std::string_view failure);
+// A decoder for the stream, on all cores. `prepare` may change it before it is opened.
+[[nodiscard]] AvCodec open_decoder(const AVStream& stream, std::string_view failure,
+                                   const std::function<void(AVCodecContext&)>& prepare = {});
 
 }  // namespace frameloom::app

@@ -14,6 +14,13 @@ std::int64_t duration_of(const AVFrame& frame) {
 #endif
 }
 
+void allow_callbacks_on_any_thread([[maybe_unused]] AVCodecContext& decoder) {
+#if !FRAMELOOM_FFMPEG_6_0
+    // The field is deprecated because later versions always do.
+    AV_NOWARN_DEPRECATED(decoder.thread_safe_callbacks = 1;)
+#endif
+}
+
 std::array<int, 2> chroma_position(AVChromaLocation location) {
     int x = 0;
     int y = 0;

@@ -13,6 +13,9 @@ namespace frameloom::app {
 // In the stream's time base; 0 if unknown.
 [[nodiscard]] std::int64_t duration_of(const AVFrame& frame);
 
+// Lets a decoder's own threads call its `get_buffer2`.
+void allow_callbacks_on_any_thread(AVCodecContext& decoder);
+
 // Where a chroma sample lies, in 256ths of a luma texel from the first of its block.
 [[nodiscard]] std::array<int, 2> chroma_position(AVChromaLocation location);
 

@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <cerrno>
 
+#include <fmt/format.h>
+
 #include "frameloom/core/error.hpp"
 
-#include "core/text.hpp"
 #include "media/file_names.hpp"
 #include "media/interrupt.hpp"
 #include "media/video/container_check.hpp"
@@ -51,7 +52,7 @@ void InputFile::Close::operator()(AVIOContext* bytes) const {
 }
 
 InputFile::InputFile(const std::filesystem::path& path)
-    : failure_(path == "-" ? "cannot read y4m from standard input" : concat("cannot read '", path.string(), "'")),
+    : failure_(path == "-" ? "cannot read y4m from standard input" : fmt::format("cannot read '{}'", path.string())),
       has_jpeg_name_(extension_of(path) == ".jpg" || extension_of(path) == ".jpeg"),
       file_(path == "-" ? stdin : std::fopen(path.string().c_str(), "rb")) {
     if (!file_) check(AVERROR(errno), failure_);
@@ -64,7 +65,7 @@ InputFile::InputFile(const std::filesystem::path& path)
     if (kind == nullptr) {
         const int status = av_probe_input_buffer2(bytes_.get(), &kind, "", nullptr, 0, 0);
         if (status == AVERROR_INVALIDDATA) {
-            throw Error(ErrorCode::io, concat(failure_, ": it is not an image or a video of a known kind"));
+            throw Error(ErrorCode::io, fmt::format("{}: it is not an image or a video of a known kind", failure_));
         }
         check(status, failure_);
     }
@@ -139,8 +140,8 @@ AvPacket InputFile::read_whole() {
 }
 
 void InputFile::fail_damaged(std::string_view detail) const {
-    throw Error(ErrorCode::io, concat(failure_, ": the file is truncated or damaged",
-                                      detail.empty() ? "" : concat(" (", detail, ")")));
+    throw Error(ErrorCode::io, fmt::format("{}: the file is truncated or damaged{}", failure_,
+                                           detail.empty() ? "" : fmt::format(" ({})", detail)));
 }
 
 }  // namespace frameloom::app

@@ -1,29 +1,51 @@
 #include "media/pixel_formats.hpp"
 
 #include <cstring>
+#include <tuple>
 
 extern "C" {
 #include <libavutil/csp.h>
 #include <libswscale/swscale.h>
 }
 
+#include <fmt/format.h>
+
 #include "frameloom/core/error.hpp"
 
-#include "core/text.hpp"
 #include "media/ffmpeg_versions.hpp"
 
 namespace frameloom::app {
+namespace {
+
+bool has_same_values(AVPixelFormat a, AVPixelFormat b) {
+    const auto values_of = [](const AVPixFmtDescriptor& descriptor) {
+        return std::tuple(descriptor.nb_components, descriptor.comp[0].depth, descriptor.flags & AV_PIX_FMT_FLAG_FLOAT);
+    };
+    const bool is_plain = (is_true_color(a) && is_true_color(b)) || av_pix_fmt_swap_endianness(a) == b;
+    return is_plain && values_of(describe(a)) == values_of(describe(b));
+}
+
+// FFmpeg's scaler would take these through YUV, or clip floats.
+void move_values(const AVFrame& from, AVFrame& to) {
+    const AVPixFmtDescriptor& source = describe(static_cast<AVPixelFormat>(from.format));
+    const AVPixFmtDescriptor& target = describe(static_cast<AVPixelFormat>(to.format));
+    std::array<const std::uint8_t*, 4> planes{from.data[0], from.data[1], from.data[2], from.data[3]};
+    std::vector<std::uint32_t> row(from.width);
+    for (int y = 0; y < from.height; ++y) {
+        for (int component = 0; component < source.nb_components; ++component) {
+            av_read_image_line2(row.data(), planes.data(), from.linesize, &source, 0, y, component, from.width, 0,
+                                sizeof row[0]);
+            av_write_image_line2(row.data(), to.data, to.linesize, &target, 0, y, component, from.width, sizeof row[0]);
+        }
+    }
+}
+
+}  // namespace
 
 const AVPixFmtDescriptor& describe(AVPixelFormat format) {
     const AVPixFmtDescriptor* descriptor = av_pix_fmt_desc_get(format);
     if (descriptor == nullptr) throw Error(ErrorCode::unsupported, "the pixel format is unknown");
     return *descriptor;
-}
-
-Format rgba_format_for(AVPixelFormat format) {
-    const AVPixFmtDescriptor& descriptor = describe(format);
-    if ((descriptor.flags & AV_PIX_FMT_FLAG_FLOAT) != 0) return Format::rgba32f;
-    return descriptor.comp[0].depth > 8 ? Format::rgba16 : Format::rgba8;
 }
 
 bool is_true_color(AVPixelFormat format) {
@@ -73,7 +95,7 @@ PlaneEncoding plane_encoding(const YuvTags& tags, AVPixelFormat format) {
     const AVLumaCoefficients* weights = av_csp_luma_coeffs_from_avcsp(tags.matrix);
     if (weights == nullptr || tags.matrix == AVCOL_SPC_YCGCO || tags.matrix == AVCOL_SPC_BT2020_CL) {
         throw Error(ErrorCode::unsupported,
-                    concat("the colour matrix ", av_color_space_name(tags.matrix), " is not supported"));
+                    fmt::format("the colour matrix {} is not supported", av_color_space_name(tags.matrix)));
     }
     const auto [x, y] = chroma_position(tags.chroma_location);
     const AVPixFmtDescriptor& descriptor = describe(format);
@@ -91,7 +113,7 @@ Extent extent_of(const AVFrame& frame) {
     return {static_cast<std::uint32_t>(frame.width), static_cast<std::uint32_t>(frame.height)};
 }
 
-AvFrame make_frame(Extent extent, AVPixelFormat format, const YuvTags& tags) {
+AvFrame describe_frame(Extent extent, AVPixelFormat format, const YuvTags& tags) {
     AvFrame frame = make_frame();
     frame->width = static_cast<int>(extent.width);
     frame->height = static_cast<int>(extent.height);
@@ -99,15 +121,20 @@ AvFrame make_frame(Extent extent, AVPixelFormat format, const YuvTags& tags) {
     frame->colorspace = tags.matrix;
     frame->color_range = tags.range;
     frame->chroma_location = tags.chroma_location;
-    check(av_frame_get_buffer(frame.get(), 0), concat("cannot make a picture of ", to_string(extent)));
-    std::memset(frame->buf[0]->data, 0, frame->buf[0]->size);
     return frame;
 }
 
 AvFrame reformat(const AVFrame& frame, AVPixelFormat format, const YuvTags& tags) {
     const auto from = static_cast<AVPixelFormat>(frame.format);
-    const std::string failure = concat("cannot convert ", describe(from).name, " pixels to ", describe(format).name);
-    AvFrame result = make_frame(extent_of(frame), format, tags);
+    const std::string failure =
+        fmt::format("cannot convert {} pixels to {}", describe(from).name, describe(format).name);
+    AvFrame result = describe_frame(extent_of(frame), format, tags);
+    check(av_frame_get_buffer(result.get(), 0), failure);
+    std::memset(result->buf[0]->data, 0, result->buf[0]->size);
+    if (has_same_values(from, format)) {
+        move_values(frame, *result);
+        return result;
+    }
     const std::unique_ptr<SwsContext, void (*)(SwsContext*)> converter(
         sws_getContext(frame.width, frame.height, from, frame.width, frame.height, format,
                        SWS_BILINEAR | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT | SWS_FULL_CHR_H_INP, nullptr, nullptr,

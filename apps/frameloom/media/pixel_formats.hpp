@@ -12,15 +12,12 @@ namespace frameloom::app {
 
 [[nodiscard]] const AVPixFmtDescriptor& describe(AVPixelFormat format);
 
-// `rgba8`, `rgba16` or `rgba32f`: the least that holds the format's values.
-[[nodiscard]] Format rgba_format_for(AVPixelFormat format);
-
 // Red, green and blue, with or without alpha, at 8 bits or more and with no palette.
 [[nodiscard]] bool is_true_color(AVPixelFormat format);
 
 [[nodiscard]] bool is_yuv(AVPixelFormat format);
 
-// Luma texels to one chroma texel, for the YUV formats that the GPU converts: no alpha, and chroma at most halved.
+// Luma texels to one chroma texel, for YUV with no alpha and with chroma at most halved.
 [[nodiscard]] std::optional<Extent> plane_subsampling(AVPixelFormat format);
 
 // How YUV values are to be read.
@@ -41,8 +38,8 @@ struct YuvTags {
 
 [[nodiscard]] Extent extent_of(const AVFrame& frame);
 
-// A frame of zeros.
-[[nodiscard]] AvFrame make_frame(Extent extent, AVPixelFormat format, const YuvTags& tags = {});
+// A frame with no pixels yet.
+[[nodiscard]] AvFrame describe_frame(Extent extent, AVPixelFormat format, const YuvTags& tags = {});
 
 // The frame in another format, converted on the CPU.
 [[nodiscard]] AvFrame reformat(const AVFrame& frame, AVPixelFormat format, const YuvTags& tags = {});

@@ -4,6 +4,8 @@
 #include <memory>
 #include <optional>
 
+#include "frameloom/video/processor.hpp"
+
 #include "media/file_names.hpp"
 #include "media/image/image_file.hpp"
 #include "media/staging.hpp"
@@ -11,16 +13,27 @@
 
 namespace frameloom::app {
 
+// FFmpeg's encoders may load whole vectors from the start of a row.
+inline constexpr std::uint32_t encoder_row_alignment = 64;
+
 // Where results go. It writes into a `Staging`, which it borrows.
 class FrameSink {
 public:
     virtual ~FrameSink() = default;
 
-    // Takes a chain's result, or planes for a video format that has `plane_options`.
+    // The size that every result must have, if there is one.
+    [[nodiscard]] virtual std::optional<Extent> fixed_size() const { return std::nullopt; }
+
+    // A plain image takes only the last.
+    [[nodiscard]] virtual bool takes_every_frame() const { return true; }
+
+    // What `write` needs of a result. It may be asked while another thread writes.
+    [[nodiscard]] virtual video::FrameRequest request(bool has_alpha) const = 0;
+
     virtual void write(const Picture& result, const Moment& moment) = 0;
 
     // Completes the file. Sound that outlasts the last frame is kept only if the input ended there.
-    virtual void finish(bool /*input_ended*/) {}
+    virtual void finish(bool input_ended) = 0;
 };
 
 // A file for each frame that it is given.
@@ -29,7 +42,6 @@ public:
 
 // A video with the source's timestamps and sound. Without a `Staging` it goes to standard output.
 [[nodiscard]] std::unique_ptr<FrameSink> video_sink(const std::filesystem::path& name, const Staging* staging,
-                                                    const VideoFormat& format, const SourceInfo& source,
-                                                    ColorMode color);
+                                                    const VideoFormat& format, const SourceInfo& source);
 
 }  // namespace frameloom::app

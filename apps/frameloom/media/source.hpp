@@ -1,14 +1,29 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 
-#include "media/picture.hpp"
-#include "media/pixel_formats.hpp"
+#include "media/pictures.hpp"
 
 namespace frameloom::app {
+
+// A picture's place in its video. Times are in the source's time base.
+struct Moment {
+    std::uint64_t index = 0;
+    std::int64_t timestamp = 0;
+    std::int64_t duration = 1;
+};
+
+struct TimedPicture {
+    Picture picture;
+    Moment moment;
+};
+
+// As `video::Uploader::lend`.
+using MemoryLender = std::function<std::shared_ptr<std::byte>(std::size_t bytes)>;
 
 // What a video file is like, for its output to be like it.
 struct VideoTraits {
@@ -30,16 +45,19 @@ struct SourceInfo {
     std::optional<VideoTraits> video;
 };
 
-// Frames in order, from index 0: upright, and in the format in which they enter the chain.
+// Frames in order, from index 0, as they were decoded.
 class FrameSource {
 public:
     virtual ~FrameSource() = default;
 
     // Nothing after the last frame. Throws `io` for a damaged file.
-    virtual std::optional<Frame> read() = 0;
+    virtual std::optional<TimedPicture> read() = 0;
 
     // Passes over frames, as cheaply as the kind of source allows.
     virtual void skip(std::uint64_t count) = 0;
+
+    // Where to decode later frames to, if the kind of source can choose. The lender must outlive the source.
+    virtual void borrow_memory(const MemoryLender& /*lender*/) {}
 
     [[nodiscard]] const SourceInfo& info() const { return info_; }
 
@@ -48,9 +66,10 @@ protected:
 };
 
 struct SourceOptions {
-    ColorMode color = ColorMode::stored;
-    AVRational frame_rate{30, 1};  // where the file has none
-    bool planes = false;           // Leaves YUV video as planes, for the GPU to convert.
+    AVRational frame_rate{30, 1};      // where the file has none
+    YuvOn yuv = YuvOn::cpu;            // of a video
+    bool borrows_memory = false;       // Whether `borrow_memory` is to have any effect.
+    std::optional<std::uint64_t> end;  // No frame from this index on is decoded before it is asked for.
 };
 
 // A still, a numbered sequence, a video, or "-" for y4m on standard input. Throws `io`.

@@ -5,9 +5,10 @@
 #include <system_error>
 #include <vector>
 
+#include <fmt/format.h>
+
 #include "frameloom/core/error.hpp"
 
-#include "core/text.hpp"
 #include "system/platform.hpp"
 
 namespace frameloom::app {
@@ -17,7 +18,7 @@ namespace fs = std::filesystem;
 
 [[noreturn]] void fail_to_write(const fs::path& target, int reason) {
     throw Error(ErrorCode::io,
-                concat("cannot write '", target.string(), "': ", std::generic_category().message(reason)));
+                fmt::format("cannot write '{}': {}", target.string(), std::generic_category().message(reason)));
 }
 
 // Listed first, since a folder that changes may be listed with gaps.
@@ -28,7 +29,7 @@ std::vector<fs::path> files_in(const fs::path& folder) {
 fs::path unused_name(const fs::path& folder, const std::string& stem, const std::string& extension) {
     fs::path name = folder / (stem + extension);
     for (int number = 2; fs::exists(fs::symlink_status(name)); ++number) {
-        name = folder / concat(stem, "-", number, extension);
+        name = folder / fmt::format("{}-{}{}", stem, number, extension);
     }
     return name;
 }

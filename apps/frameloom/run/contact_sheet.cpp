@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "frameloom/core/encoding.hpp"
+#include "frameloom/video/picture.hpp"
 
 #include "run/pixel_font.hpp"
 
@@ -41,7 +41,7 @@ Extent thumbnail_extent(Extent extent) {
 }
 
 // The mean of the texels under one of the thumbnail's. A small pass shows its texels as blocks.
-Texel thumbnail_texel(const Texels& picture, Extent thumbnail, std::size_t x, std::size_t y, ColorMode color) {
+Texel thumbnail_texel(const Texels& picture, Extent thumbnail, std::size_t x, std::size_t y, bool is_light) {
     const auto [width, height] = picture.extent;
     const std::size_t left = x * width / thumbnail.width;
     const std::size_t top = y * height / thumbnail.height;
@@ -57,7 +57,7 @@ Texel thumbnail_texel(const Texels& picture, Extent thumbnail, std::size_t x, st
     }
     for (int channel = 0; channel < 3; ++channel) {
         mean[channel] /= static_cast<float>((right - left) * (bottom - top));
-        if (color == ColorMode::linear) mean[channel] = static_cast<float>(linear_to_srgb(mean[channel]));
+        if (is_light) mean[channel] = static_cast<float>(linear_to_srgb(mean[channel]));
     }
     return mean;
 }
@@ -93,7 +93,7 @@ void draw_text(Texels& canvas, std::uint32_t left, std::uint32_t top, std::strin
 
 }  // namespace
 
-void ContactSheet::add(const std::string& name, PixelView pixels, ColorMode color) {
+void ContactSheet::add(const std::string& name, PixelView pixels, const Encoding& encoding) {
     if (entries_.size() == most_entries) return;
     const std::uint32_t channels = format_info(pixels.format).channels;
     Texels picture{pixels.extent, decode_texels(pixels)};
@@ -104,7 +104,7 @@ void ContactSheet::add(const std::string& name, PixelView pixels, ColorMode colo
     Entry entry{{name, shape, value_range(picture.texels, channels)}, thumbnail_extent(pixels.extent), {}};
     for (std::size_t y = 0; y < entry.extent.height; ++y) {
         for (std::size_t x = 0; x < entry.extent.width; ++x) {
-            entry.texels.push_back(thumbnail_texel(picture, entry.extent, x, y, color));
+            entry.texels.push_back(thumbnail_texel(picture, entry.extent, x, y, video::is_light(encoding)));
         }
     }
     entries_.push_back(std::move(entry));

@@ -11,7 +11,7 @@ namespace frameloom::app {
 class ContactSheet {
 public:
     // Keeps only a thumbnail. Alpha is not shown, and a NaN or an infinity is magenta.
-    void add(const std::string& name, PixelView pixels, ColorMode color);
+    void add(const std::string& name, PixelView pixels, const Encoding& encoding);
 
     // Opaque `rgba8`, sRGB-encoded.
     [[nodiscard]] Pixels draw() const;

@@ -1,6 +1,7 @@
 #include "run/gpu.hpp"
 
-#include "core/text.hpp"
+#include <fmt/format.h>
+
 #include "system/platform.hpp"
 
 namespace frameloom::app {
@@ -34,7 +35,8 @@ PostOptions post_options(const GpuOptions& options, Values settings) {
 void fail_on_findings(vulkan::Device& device) {
     const std::vector<std::string> findings = device.take_findings();
     if (findings.empty()) return;
-    throw Error(ErrorCode::vulkan, concat("validation has ", findings.size(), " finding(s); the first: ", findings[0]));
+    throw Error(ErrorCode::vulkan,
+                fmt::format("validation has {} finding(s); the first: {}", findings.size(), findings[0]));
 }
 
 }  // namespace frameloom::app

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "core/files.hpp"
-#include "core/text.hpp"
+#include "frameloom/core/text.hpp"
 
 namespace frameloom::app {
 namespace {
@@ -28,13 +28,24 @@ std::optional<Matrix> to_matrix(const Json& entry) {
     return matrix;
 }
 
+Json to_json(const PassTimes& times) {
+    Json passes = Json::array();
+    for (const PassStatus& pass : times.means()) {
+        const char* stage = pass.stage == Stage::compute ? "compute" : "fragment";
+        passes.push_back({{"name", pass.name}, {"stage", stage}, {"gpu_ms", pass.gpu_ms}});
+    }
+    return passes;
+}
+
 }  // namespace
 
 std::vector<Matrix> read_cameras(const std::filesystem::path& file) {
-    const auto refusal = [&](std::string_view why) { return Error(ErrorCode::io, concat(file.string(), ": ", why)); };
+    const auto refusal = [&](std::string_view why) {
+        return Error(ErrorCode::io, fmt::format("{}: {}", file.string(), why));
+    };
     Json list;
     try {
-        list = Json::parse(clean_text(read_file(file), file.string()));
+        list = Json::parse(read_text(file));
     } catch (const Json::exception& error) {
         const std::string_view what = error.what();
         throw refusal(what.substr(what.find("] ") + 2));
@@ -43,18 +54,15 @@ std::vector<Matrix> read_cameras(const std::filesystem::path& file) {
     std::vector<Matrix> cameras;
     for (const Json& entry : list) {
         const std::optional<Matrix> matrix = to_matrix(entry);
-        if (!matrix) throw refusal(concat("the matrix of frame ", cameras.size(), " is not a list of 16 numbers"));
+        if (!matrix) throw refusal(fmt::format("the matrix of frame {} is not a list of 16 numbers", cameras.size()));
         cameras.push_back(*matrix);
     }
     return cameras;
 }
 
-std::string stats_json(std::uint64_t target_bytes, std::span<const PassStatus> passes) {
-    Json stats{{"target_bytes", target_bytes}, {"passes", Json::array()}};
-    for (const PassStatus& pass : passes) {
-        const char* stage = pass.stage == Stage::compute ? "compute" : "fragment";
-        stats["passes"].push_back({{"name", pass.name}, {"stage", stage}, {"gpu_ms", pass.gpu_ms}});
-    }
+std::string stats_json(std::uint64_t target_bytes, const RunTimes& times) {
+    const Json stats{
+        {"target_bytes", target_bytes}, {"passes", to_json(times.passes)}, {"conversions", to_json(times.conversions)}};
     return stats.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 

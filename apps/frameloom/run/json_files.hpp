@@ -2,11 +2,10 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <span>
 #include <string>
 #include <vector>
 
-#include "frameloom/post/post_stack.hpp"
+#include "run/run_times.hpp"
 
 namespace frameloom::app {
 
@@ -14,6 +13,6 @@ namespace frameloom::app {
 [[nodiscard]] std::vector<Matrix> read_cameras(const std::filesystem::path& file);
 
 // The file of `--stats`.
-[[nodiscard]] std::string stats_json(std::uint64_t target_bytes, std::span<const PassStatus> passes);
+[[nodiscard]] std::string stats_json(std::uint64_t target_bytes, const RunTimes& times);
 
 }  // namespace frameloom::app

@@ -6,7 +6,8 @@
 
 #include <fmt/format.h>
 
-#include "core/text.hpp"
+#include "frameloom/core/text.hpp"
+
 #include "media/image/image_file.hpp"
 #include "run/contact_sheet.hpp"
 
@@ -15,32 +16,64 @@ namespace {
 
 const std::string contact_sheet_name = "contact-sheet.png";
 
-std::size_t index_of_pass(const Plan& plan, const std::string& name) {
-    if (const PlannedPass* pass = plan.find(name)) return pass - plan.passes.data();
-    std::vector<std::string_view> names;
-    names.reserve(plan.passes.size());
-    for (const PlannedPass& pass : plan.passes) names.push_back(pass.spec.name);
+// A pass's target, or one of the chain's resources.
+struct Probed {
+    std::string name;
+    Format format;
+    Encoding encoding;
+    bool is_pass = true;
+    bool is_working_image = true;  // Neither a texture, which never changes, nor a buffer, which may hold anything.
+};
+
+std::vector<Probed> probed_in(const Plan& plan) {
+    std::vector<Probed> all;
+    all.reserve(plan.passes.size() + plan.resources.size());
+    for (const PlannedPass& pass : plan.passes) all.push_back({pass.spec.name, pass.shape.format, pass.encoding});
+    for (const PlannedResource& resource : plan.resources) {
+        const ResourceSpec& spec = resource.spec;
+        const bool is_working_image = !resource.is_texture && spec.form != ResourceForm::buffer;
+        all.push_back({spec.name, resource.as_picture().format, spec.encoding, false, is_working_image});
+    }
+    return all;
+}
+
+const Probed& find_probed(const std::vector<Probed>& all, const std::string& name) {
+    if (const auto found = std::ranges::find(all, name, &Probed::name); found != all.end()) return *found;
+    std::vector<std::string_view> names(all.size());
+    std::ranges::transform(all, names.begin(), &Probed::name);
     const std::string hint = did_you_mean(name, names);
-    throw Error(ErrorCode::invalid_argument, concat("--dump: there is no pass '", name, "'",
-                                                    hint.empty() ? "; 'frameloom plan' lists the passes" : hint));
+    throw Error(ErrorCode::invalid_argument,
+                fmt::format("--dump: there is no {} '{}'{}", name.starts_with('@') ? "resource" : "pass", name,
+                            hint.empty() ? "; 'frameloom plan' lists them" : hint));
 }
 
-bool can_hold_nan(const PlannedPass& pass) {
-    return format_info(pass.shape.format).is_float;
+bool can_hold_nan(const Probed& probed) {
+    return probed.is_working_image && format_info(probed.format).is_float;
 }
 
-void fail_on_nan(PixelView pixels, const std::string& pass, std::uint64_t frame) {
+bool is_raw_name(const std::filesystem::path& file) {
+    return extension_of(file) == ".bin";
+}
+
+void fail_on_nan(PixelView pixels, const Probed& probed, std::uint64_t frame) {
     const std::vector<Texel> texels = decode_texels(pixels);
     for (std::size_t index = 0; index < texels.size(); ++index) {
         for (std::size_t channel = 0; channel < 4; ++channel) {
             const float value = texels[index][channel];
             if (std::isfinite(value)) continue;
             throw Error(ErrorCode::invalid_shader,
-                        fmt::format("frame {}: pass '{}' holds {} at texel ({}, {}), in channel {}", frame, pass,
+                        fmt::format("frame {}: {} '{}' holds {} at texel ({}, {}), in channel {}", frame,
+                                    probed.is_pass ? "pass" : "resource", probed.name,
                                     std::isnan(value) ? "a NaN" : "an infinity", index % pixels.extent.width,
                                     index / pixels.extent.width, "rgba"[channel]));
         }
     }
+}
+
+std::string encode_dump(PixelView pixels, const Encoding& encoding, const std::filesystem::path& file, bool deep) {
+    if (is_raw_name(file)) return {reinterpret_cast<const char*>(pixels.bytes.data()), pixels.bytes.size()};
+    const video::PictureFormat format = image_format(file, {.deep = deep}, format_info(pixels.format).channels == 4);
+    return encode_image(video::to_picture(pixels, encoding, format), file, {.deep = deep});
 }
 
 // A pass may be called anything, and its file must stay in the folder and apart from the others.
@@ -53,7 +86,7 @@ std::string unused_file_name(std::string name, std::set<std::string>& taken) {
     }
     if (name.starts_with('.')) name.front() = '_';
     std::string file = name + ".png";
-    for (int number = 2; !taken.insert(file).second; ++number) file = concat(name, "-", number, ".png");
+    for (int number = 2; !taken.insert(file).second; ++number) file = fmt::format("{}-{}.png", name, number);
     return file;
 }
 
@@ -63,9 +96,9 @@ Probes::Probes(const ProbeOptions& options, bool deep)
     : find_nan_(options.find_nan), deep_(deep), folder_(options.dump_folder) {
     for (const auto& [pass, file] : options.dumps) {
         FilePattern names(file);
-        if (!is_image_name(names.path())) {
+        if (!is_image_name(names.path()) && !is_raw_name(names.path())) {
             throw Error(ErrorCode::invalid_argument,
-                        concat("--dump cannot write '", file, "': end the name in .png, .jpg, .tif or .exr"));
+                        fmt::format("--dump cannot write '{}': end the name in .png, .jpg, .tif, .exr or .bin", file));
         }
         auto staging = std::make_unique<Staging>(names.path());
         dumps_.push_back({pass, std::move(names), std::move(staging)});
@@ -73,51 +106,54 @@ Probes::Probes(const ProbeOptions& options, bool deep)
     if (folder_.empty()) return;
     std::error_code error;
     std::filesystem::create_directories(folder_, error);
-    if (error) throw Error(ErrorCode::io, concat("cannot make the folder '", folder_.string(), "': ", error.message()));
+    if (error)
+        throw Error(ErrorCode::io, fmt::format("cannot make the folder '{}': {}", folder_.string(), error.message()));
     folder_staging_ = std::make_unique<Staging>(folder_ / contact_sheet_name);
 }
 
 std::vector<std::string> Probes::taps(const FrameTicket& frame) const {
-    const Plan& plan = frame.chain->plan;
+    if (is_idle()) return {};
+    const std::vector<Probed> all = probed_in(*frame.plan);
     std::set<std::string> names;
     for (const Dump& dump : dumps_) {
-        const PlannedPass& pass = plan.passes[index_of_pass(plan, dump.pass)];
-        if (dump.wants(frame)) names.insert(pass.spec.name);
+        const Probed& probed = find_probed(all, dump.name);
+        if (dump.wants(frame)) names.insert(probed.name);
     }
-    for (const PlannedPass& pass : plan.passes) {
-        if ((folder_staging_ && frame.is_last) || (find_nan_ && can_hold_nan(pass))) names.insert(pass.spec.name);
+    for (const Probed& probed : all) {
+        const bool is_dumped = folder_staging_ && frame.is_last && probed.is_working_image;
+        if (is_dumped || (find_nan_ && can_hold_nan(probed))) names.insert(probed.name);
     }
     return {names.begin(), names.end()};
 }
 
-void Probes::inspect(const FrameTicket& frame, const HostResults& results) const {
-    const auto& [plan, colors] = *frame.chain;
-    for (const PlannedPass& pass : plan.passes) {
-        const std::string& name = pass.spec.name;
-        if (find_nan_ && can_hold_nan(pass)) fail_on_nan(results.taps.at(name), name, frame.moment.index);
+void Probes::inspect(const FrameTicket& frame, const video::FrameResults& results) const {
+    if (is_idle()) return;
+    const std::vector<Probed> all = probed_in(*frame.plan);
+    for (const Probed& probed : all) {
+        if (find_nan_ && can_hold_nan(probed)) fail_on_nan(results.taps.at(probed.name), probed, frame.moment.index);
     }
     for (const Dump& dump : dumps_) {
         if (!dump.wants(frame)) continue;
         const std::filesystem::path file = dump.names.path(frame.moment.index);
-        const ImageOptions options{.color = colors[index_of_pass(plan, dump.pass)], .deep = deep_};
-        dump.staging->write(file, encode_image(results.taps.at(dump.pass), file, options));
+        dump.staging->write(file,
+                            encode_dump(results.taps.at(dump.name), find_probed(all, dump.name).encoding, file, deep_));
     }
     if (folder_staging_ && frame.is_last) dump_all(frame, results);
 }
 
-void Probes::dump_all(const FrameTicket& frame, const HostResults& results) const {
-    const auto& [plan, colors] = *frame.chain;
-    const auto write = [&](const std::string& name, PixelView pixels, const ImageOptions& options) {
-        folder_staging_->write(folder_ / name, encode_image(pixels, folder_ / name, options));
-    };
+void Probes::dump_all(const FrameTicket& frame, const video::FrameResults& results) const {
     ContactSheet sheet;
     std::set<std::string> taken{contact_sheet_name};
-    for (std::size_t index = 0; index < plan.passes.size(); ++index) {
-        const std::string& name = plan.passes[index].spec.name;
-        write(unused_file_name(name, taken), results.taps.at(name), {.color = colors[index], .deep = deep_});
-        sheet.add(name, results.taps.at(name), colors[index]);
+    for (const Probed& probed : probed_in(*frame.plan)) {
+        if (!probed.is_working_image) continue;
+        const PixelView pixels = results.taps.at(probed.name);
+        const std::filesystem::path file = folder_ / unused_file_name(probed.name, taken);
+        folder_staging_->write(file, encode_dump(pixels, probed.encoding, file, deep_));
+        sheet.add(probed.name, pixels, probed.encoding);
     }
-    write(contact_sheet_name, sheet.draw(), {.color = ColorMode::stored, .keep_alpha = false});
+    const std::filesystem::path file = folder_ / contact_sheet_name;
+    const Picture picture = video::to_picture(sheet.draw(), {.kind = OutputKind::data}, image_format(file, {}, false));
+    folder_staging_->write(file, encode_image(picture, file, {}));
 }
 
 void Probes::commit() const {

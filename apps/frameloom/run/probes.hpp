@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "frameloom/post/runner.hpp"
+#include "frameloom/video/processor.hpp"
 
 #include "cli/options.hpp"
 #include "media/file_names.hpp"
@@ -12,39 +12,33 @@
 
 namespace frameloom::app {
 
-// The user's passes as planned for some frame, with how each is to be written.
-struct ProbedChain {
-    Plan plan;
-    std::vector<ColorMode> colors;
-};
-
 // A frame on its way through the GPU.
 struct FrameTicket {
     Moment moment;
-    bool has_alpha = true;
+
     bool is_warmup = false;
     bool is_last = false;
-    std::shared_ptr<const ProbedChain> chain;
+    std::shared_ptr<const Plan> plan;  // Of the user's chains.
 };
 
-// What looks at passes other than the last: `--dump`, `--dump-all` and `--find-nan`.
+// What looks at resources, and at passes other than the last: `--dump`, `--dump-all` and `--find-nan`.
 class Probes {
 public:
     // Throws if a file cannot be written. `deep` is for PNG and TIFF.
     Probes(const ProbeOptions& options, bool deep);
 
-    // The passes to read back in that frame. Throws `invalid_argument` for a dump of a pass that it lacks.
+    // What to read back in that frame. Throws `invalid_argument` for a dump of something that its plan lacks.
     [[nodiscard]] std::vector<std::string> taps(const FrameTicket& frame) const;
 
     // Writes the dumps. Throws if a NaN is looked for and found.
-    void inspect(const FrameTicket& frame, const HostResults& results) const;
+    void inspect(const FrameTicket& frame, const video::FrameResults& results) const;
 
     // Moves the dumps into place.
     void commit() const;
 
 private:
     struct Dump {
-        std::string pass;
+        std::string name;  // Of a pass or a resource.
         FilePattern names;
         std::unique_ptr<Staging> staging;
 
@@ -53,7 +47,8 @@ private:
         }
     };
 
-    void dump_all(const FrameTicket& frame, const HostResults& results) const;
+    [[nodiscard]] bool is_idle() const { return dumps_.empty() && !folder_staging_ && !find_nan_; }
+    void dump_all(const FrameTicket& frame, const video::FrameResults& results) const;
 
     bool find_nan_;
     bool deep_;

@@ -5,8 +5,9 @@
 
 #include "cli/commands.hpp"
 #include "media/interrupt.hpp"
+#include "run/destination.hpp"
+#include "run/frame_loop.hpp"
 #include "run/json_files.hpp"
-#include "run/pipeline.hpp"
 
 namespace frameloom::app {
 namespace {
@@ -17,9 +18,9 @@ namespace {
                                                          options.input.file, options.frames.start));
 }
 
-FedFrame first_frame(Feed& feed, const RunOptions& options) {
-    feed.skip(options.frames.start - std::min(options.frames.warmup, options.frames.start));
-    std::optional<FedFrame> frame = feed.read();
+InputFrame first_frame(InputFiles& inputs, const RunOptions& options) {
+    inputs.skip(options.frames.start - std::min(options.frames.warmup, options.frames.start));
+    std::optional<InputFrame> frame = inputs.read();
     if (!frame) fail_before_first_frame(options);
     return std::move(*frame);
 }
@@ -31,8 +32,8 @@ FedFrame first_frame(Feed& feed, const RunOptions& options) {
                                            kept.empty() ? "" : "; what is done is in '" + kept.string() + "'"));
 }
 
-void print_timings(const Pipeline& pipeline, const RunOptions& options) {
-    const std::string table = pipeline.times().table(pipeline.device_name());
+void print_timings(const FrameLoop& loop, const RunOptions& options) {
+    const std::string table = loop.times().tables(loop.device_name());
     if (options.output.file == "-") {
         std::fputs(table.c_str(), stderr);
     } else {
@@ -45,27 +46,29 @@ void print_timings(const Pipeline& pipeline, const RunOptions& options) {
 void run_command(const RunOptions& options) {
     catch_signals();
     const LoadedChain chain = load_chain(options.chain);
-    Destination destination(options.output);
+    const Destination destination(options.output);
     const auto stats = options.stats_file.empty() ? nullptr : std::make_unique<Staging>(options.stats_file);
-    Feed feed(options.input, chain.recipe.input_color, options.chain.output_size);
-    const Probes probes(options.probes, options.output.deep.value_or(feed.info().is_deep));
+    InputFiles inputs(options.input, options.chain.output_size,
+                      {.borrows_memory = true, .end = options.frames.end(false)});
+    const Probes probes(options.probes, options.output.deep.value_or(inputs.info().is_deep));
 
-    FedFrame first = first_frame(feed, options);
-    const Plan plan = chain.plan(first.chain_inputs());
-    feed.check_supplies(plan);
+    InputFrame first = first_frame(inputs, options);
+    Plan plan = chain.plan(first.inputs());
+    inputs.check_supplies(plan);
     note_skipped_passes(plan, options.chain);
 
-    Pipeline pipeline(options, chain, destination.open(chain, plan, first, feed.info()), feed, destination, probes);
-    pipeline.run(std::move(first));
-    const std::uint64_t frames = pipeline.frames_done();
+    std::unique_ptr<FrameSink> sink = destination.open(plan, first, inputs.info());
+    FrameLoop loop(options, chain, {std::move(inputs), std::move(sink)}, probes);
+    loop.run(std::move(first), std::move(plan));
+    const std::uint64_t frames = loop.frames_done();
     if (frames == 0) fail_before_first_frame(options);
     if (interrupted()) keep_partial_output(destination, frames);
     if (frames < options.frames.count.value_or(0)) {
         print_note(fmt::format("the input ends after {} of the {} frames asked for", frames, *options.frames.count));
     }
 
-    if (options.timings) print_timings(pipeline, options);
-    if (stats) stats->write(options.stats_file, stats_json(pipeline.target_bytes(), pipeline.times().means()));
+    if (options.timings) print_timings(loop, options);
+    if (stats) stats->write(options.stats_file, stats_json(loop.target_bytes(), loop.times()));
     if (stats) stats->commit();
     probes.commit();
     if (destination.staging() != nullptr) destination.staging()->commit();

@@ -6,7 +6,6 @@
 #include "frameloom/effects/convert.hpp"
 
 #include "cli/messages.hpp"
-#include "media/color.hpp"
 #include "run/gpu.hpp"
 
 namespace frameloom::app {
@@ -17,8 +16,21 @@ constexpr std::chrono::milliseconds retry_interval{500};
 constexpr int retry_idle_ratio = 4;  // The rest after a failed load, in lengths of that load.
 constexpr double time_smoothing = 0.1;
 
-Recipe with_output_scaling(const Recipe& recipe) {
-    return sequence({recipe, effects::scale({.color = result_color(recipe)})});
+const PlannedResource* find_resource(const Plan& plan, const std::string& name) {
+    const auto is_named = [&](const PlannedResource& resource) { return resource.spec.name == name; };
+    const auto found = std::ranges::find_if(plan.resources, is_named);
+    return found == plan.resources.end() ? nullptr : &*found;
+}
+
+bool can_show(const Plan& plan, const std::string& name) {
+    return name == chain_input || plan.find(name) != nullptr || find_resource(plan, name) != nullptr;
+}
+
+// The chain and the two conversions share one measurement.
+PostOptions shared_post_options(const vulkan::Backend& backend, const GpuOptions& gpu, Values settings) {
+    PostOptions options = post_options(gpu, std::move(settings));
+    if (!options.stage) options.profile = measure_device(backend, options);
+    return options;
 }
 
 Recipe planes_to_stored_rgb() {
@@ -32,7 +44,10 @@ LiveChain::LiveChain(vulkan::Backend& backend, const ViewOptions& options, const
     : backend_(backend),
       options_(options),
       playback_(playback),
-      stack_(backend, with_output_scaling(chain.recipe), post_options(options.gpu, chain.settings)) {
+      post_(shared_post_options(backend, options.gpu, chain.settings)),
+      stack_(backend, video::for_pictures(chain.recipe), post_),
+      uploader_(backend, post_) {
+    post_.settings.clear();
     // The first frame may take seconds, and a file that is saved meanwhile must not be missed.
     const FileWatch::Time now = FileWatch::Time::clock::now();
     watch_.watch(chain.recipe.files, now);
@@ -98,14 +113,7 @@ bool LiveChain::reload_if_due() {
 
 void LiveChain::reload() {
     const FileWatch::Time read_at = FileWatch::Time::clock::now();
-    const Recipe recipe = load_chain({.chains = options_.chain.chains}).recipe;
-    playback_.set_color(recipe.input_color);
-    try {
-        stack_.set_recipe(with_output_scaling(recipe));
-    } catch (const Error&) {
-        playback_.set_color(stack_.recipe().input_color);
-        throw;
-    }
+    stack_.set_recipe(video::for_pictures(load_chain({.chains = options_.chain.chains}).recipe));
     watch_.watch(stack_.files(), read_at);
     load_error_.clear();
     setting_error_.clear();
@@ -121,31 +129,33 @@ void LiveChain::advance() {
 }
 
 void LiveChain::render() {
-    const FedFrame& frame = playback_.frame();
-    if (shown_ != chain_input && !shown_.empty() && stack_.plan().find(shown_) == nullptr) shown_.clear();
+    const InputFrame& frame = playback_.frame();
+    if (!shown_.empty() && !can_show(stack_.plan(), shown_)) shown_.clear();
     graph_.reset();
     backend_.begin_frame();
     Pictures pictures = add_passes(frame);
     backend_.submit(backend_.compile(graph_));
     backend_.wait_idle();
 
-    note_colors(pictures, *frame.picture);
     pictures_ = std::move(pictures);
-    uploaded_ = frame.picture;
+
     run_error_.clear();
     note_status();
 }
 
-Pictures LiveChain::add_passes(const FedFrame& frame) {
+Pictures LiveChain::add_passes(const InputFrame& frame) {
     Pictures pictures = pictures_;
     PostInputs inputs = upload(frame);
     if (keeps_input_ || shown_ == chain_input) {
-        const ImageHandle input = input_as_rgb(frame, inputs);
+        const ImageHandle input = input_as_rgb(inputs);
         if (keeps_input_) pictures.input.keep(backend_, graph_, input);
         if (shown_ == chain_input) pictures.shown.keep(backend_, graph_, input);
     }
     if (!shown_.empty() && shown_ != chain_input) inputs.taps = {shown_};
     inputs.on_tap = [&](const PlannedPass&, ImageHandle target) { pictures.shown.keep(backend_, graph_, target); };
+    inputs.on_resource_tap = [&](const PlannedResource& resource, ImageOrBuffer tapped) {
+        pictures.shown.keep(backend_, graph_, resource, tapped);
+    };
 
     const ImageHandle output = stack_.add_to(graph_, inputs);
     if (shown_.empty()) {
@@ -153,40 +163,35 @@ Pictures LiveChain::add_passes(const FedFrame& frame) {
     } else {
         graph_.finalize(output, vulkan::access::sampled);  // So that every pass still runs, and is timed.
     }
+    note_encodings(pictures, frame.picture, inputs.frame.planes.has_value());
     return pictures;
 }
 
-void LiveChain::note_colors(Pictures& pictures, const Picture& source) const {
+void LiveChain::note_encodings(Pictures& pictures, const Picture& source, bool has_planes) const {
     const Plan& plan = stack_.plan();
     const PlannedPass* pass = shown_.empty() ? &plan.output() : plan.find(shown_);
-    pictures.input.color = source.planes ? ColorMode::stored : stack_.recipe().input_color;
-    pictures.input.has_alpha = source.has_alpha;
-    pictures.shown.color = pass ? pass_colors(stack_.recipe(), plan)[pass - plan.passes.data()] : pictures.input.color;
+    pictures.input.encoding = plan.input_encoding;
+    if (has_planes) pictures.input.encoding.transfer = TransferFunction::srgb;
+    pictures.input.has_alpha = source.format.has_alpha();
+    const PlannedResource* resource = find_resource(plan, shown_);
+    pictures.shown.encoding = pass != nullptr       ? pass->encoding
+                              : resource != nullptr ? resource->spec.encoding
+                                                    : pictures.input.encoding;
     // Between passes, alpha may hold anything.
-    pictures.shown.has_alpha = source.has_alpha && (pass == nullptr || pass == &plan.output());
+    pictures.shown.has_alpha = source.format.has_alpha() && (shown_ == chain_input || pass == &plan.output());
 }
 
-PostInputs LiveChain::upload(const FedFrame& frame) {
-    const bool is_new = std::exchange(uploaded_, nullptr) != frame.picture || frame.motion || frame.depth;
-    const auto add = [&](const std::string& name, PixelView pixels) {
-        return uploads_[name].add_to(backend_, graph_, name, pixels, is_new);
-    };
-    const HostInputs host = frame.host_inputs();
-    PostInputs inputs{
-        .input = add(std::string(chain_input), host.input), .frame = host.frame, .read_only_result = true};
-    for (const auto& [name, pixels] : host.externals) {
-        (name == "@motion"  ? inputs.motion
-         : name == "@depth" ? inputs.depth
-                            : inputs.externals[name]) = add(name, pixels);
-    }
+PostInputs LiveChain::upload(const InputFrame& frame) {
+    PostInputs inputs = uploader_.add_to(graph_, frame.inputs(), stack_.recipe().input_color);
+    inputs.read_only_result = true;
     inputs.frame.pointer = pointer_;
     if (std::exchange(was_pressed_, false)) inputs.frame.pointer[2] = 1;
     return inputs;
 }
 
-ImageHandle LiveChain::input_as_rgb(const FedFrame& frame, const PostInputs& inputs) {
-    if (!frame.picture->planes) return inputs.input;
-    if (!planes_to_rgb_) planes_to_rgb_.emplace(backend_, planes_to_stored_rgb(), post_options(options_.gpu, {}));
+ImageHandle LiveChain::input_as_rgb(const PostInputs& inputs) {
+    if (!inputs.frame.planes) return inputs.input;
+    if (!planes_to_rgb_) planes_to_rgb_.emplace(backend_, planes_to_stored_rgb(), post_);
     return planes_to_rgb_->add_to(graph_, inputs);
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -26,7 +25,7 @@ public:
     bool update();
     [[nodiscard]] ViewClock::time_point next_update() const;
 
-    // A pass's name, "@input", or nothing for the chain's output.
+    // The name of a pass or a resource, "@input", or nothing for the chain's output.
     void show(std::string name);
     void set_keeps_input(bool keeps);
     void set_pointer(const std::array<float, 4>& pointer);
@@ -45,21 +44,21 @@ private:
     void reload();
     void advance();
     void render();
-    Pictures add_passes(const FedFrame& frame);
-    PostInputs upload(const FedFrame& frame);
-    ImageHandle input_as_rgb(const FedFrame& frame, const PostInputs& inputs);
-    void note_colors(Pictures& pictures, const Picture& source) const;
+    Pictures add_passes(const InputFrame& frame);
+    PostInputs upload(const InputFrame& frame);
+    ImageHandle input_as_rgb(const PostInputs& inputs);
+    void note_encodings(Pictures& pictures, const Picture& source, bool has_planes) const;
     void note_status();
     bool attempt(std::string& error, const std::function<void()>& work);
 
     vulkan::Backend& backend_;
     const ViewOptions& options_;
     Playback& playback_;
+    PostOptions post_;
     PostStack stack_;
+    video::Uploader uploader_;
     std::optional<PostStack> planes_to_rgb_;
     vulkan::Graph graph_;
-    std::map<std::string, UploadedImage, std::less<>> uploads_;
-    std::shared_ptr<const Picture> uploaded_;
 
     FileWatch watch_;
     ViewClock::time_point next_poll_;

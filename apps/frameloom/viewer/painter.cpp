@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "frameloom/vulkan/passes.hpp"
+
 #include "spirv.hpp"
 #include "viewer/imgui_versions.hpp"
 
@@ -28,7 +30,7 @@ struct PictureConstants {
 
 PictureTraits traits_of(const KeptPicture& picture) {
     const bool is_grey = picture.image && format_info(picture.format()).channels == 1;
-    return {picture.color == ColorMode::linear, is_grey, picture.has_alpha};
+    return {video::is_light(picture.encoding), is_grey, picture.has_alpha};
 }
 
 PictureConstants constants_of(const Canvas& canvas, const Pictures& pictures) {
@@ -51,7 +53,7 @@ VkRect2D scissor_of(const ImVec4& clip, ImVec2 window) {
              static_cast<std::uint32_t>(std::max(inside(clip.w, window.y) - corner.y, 0))}};
 }
 
-host::PipelineOptions picture_pipeline_options(VkFormat format) {
+host::GpuProgramOptions picture_pipeline_options(VkFormat format) {
     return {
         .vertex = spirv::picture_vert,
         .fragment = spirv::picture_frag,
@@ -61,7 +63,7 @@ host::PipelineOptions picture_pipeline_options(VkFormat format) {
     };
 }
 
-host::PipelineOptions gui_pipeline_options(VkFormat format) {
+host::GpuProgramOptions gui_pipeline_options(VkFormat format) {
     return {
         .vertex = spirv::gui_vert,
         .fragment = spirv::gui_frag,
@@ -102,7 +104,7 @@ ImageHandle Painter::add_to(vulkan::Graph& graph, ImageHandle window, const Pict
     upload_triangles(*ImGui::GetDrawData());
     const auto vertices = vertices_.import_into(graph);
     const auto indices = indices_.import_into(graph);
-    const ImageHandle font = font_.add_to(backend_, graph, "font", font_atlas(), !std::exchange(has_font_, true));
+    const ImageHandle font = import_font(graph);
     const ImageHandle shown = pictures.shown.image.import_into(graph);
     const ImageHandle input = pictures.input.image ? pictures.input.image.import_into(graph) : shown;
     if (const auto& cursor = canvas.cursor()) probe.add_to(graph, cursor->is_on_input ? input : shown, cursor->texel);
@@ -123,6 +125,16 @@ ImageHandle Painter::add_to(vulkan::Graph& graph, ImageHandle window, const Pict
             gui_pipeline_.bind(context, {context.get(font).as_sampled(linear_.get())});
             draw_triangles(context, *ImGui::GetDrawData());
         });
+}
+
+ImageHandle Painter::import_font(vulkan::Graph& graph) {
+    if (font_) return font_.import_into(graph);
+    const PixelView atlas = font_atlas();
+    font_ = backend_.create_image("font", {atlas.extent, atlas.format},
+                                  {.usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT});
+    vulkan::Buffer bytes;
+    fill_buffer(backend_, bytes, VK_BUFFER_USAGE_TRANSFER_SRC_BIT, atlas.bytes);
+    return vulkan::copy(graph, bytes.import_into(graph), font_.import_into(graph));
 }
 
 void Painter::upload_triangles(const ImDrawData& data) {

@@ -2,7 +2,7 @@
 
 #include <imgui.h>
 
-#include "host/pipeline.hpp"
+#include "host/gpu_program.hpp"
 #include "viewer/canvas.hpp"
 #include "viewer/pictures.hpp"
 
@@ -19,16 +19,16 @@ public:
                                      const Canvas& canvas, TexelProbe& probe);
 
 private:
+    ImageHandle import_font(vulkan::Graph& graph);
     void upload_triangles(const ImDrawData& data);
     void draw_triangles(const vulkan::PassContext& context, const ImDrawData& data) const;
 
     vulkan::Backend& backend_;
-    host::Pipeline picture_pipeline_;
-    host::Pipeline gui_pipeline_;
+    host::GpuProgram picture_pipeline_;
+    host::GpuProgram gui_pipeline_;
     vulkan::Unique<VkSampler> nearest_;
     vulkan::Unique<VkSampler> linear_;
-    UploadedImage font_;
-    bool has_font_ = false;
+    vulkan::Image font_;
     vulkan::Buffer vertices_;
     vulkan::Buffer indices_;
 };

@@ -125,7 +125,8 @@ void Panels::show_side_panel() {
 
     // The two lists share the height, and each takes what the other can spare.
     const float room = ImGui::GetContentRegionAvail().y;
-    const float pass_rows = static_cast<float>(chain_.stack().plan().passes.size() + 4);
+    const float pass_rows =
+        static_cast<float>(chain_.stack().plan().passes.size() + chain_.stack().plan().resources.size() + 4);
     const float most = std::max(0.55F * room, room - pass_rows * ImGui::GetTextLineHeightWithSpacing());
     ImGui::BeginChild("parameters", {0, std::max(std::min(parameters_height_, most), 1.0F)});
     show_parameters(chain_);

@@ -4,7 +4,7 @@
 
 namespace frameloom::app {
 
-// The input and each pass, with size, format and GPU time. A click shows that one.
+// The input, each pass and each resource, with size, format and GPU time. A click shows that one.
 void show_passes(LiveChain& chain, bool scroll_to_shown);
 
 // Shows the pass that is `rows` further down the list, or the one at its end.

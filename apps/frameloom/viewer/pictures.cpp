@@ -8,19 +8,33 @@
 namespace frameloom::app {
 namespace {
 
-void fit_image(vulkan::Backend& backend, vulkan::Image& image, std::string_view name,
-               const vulkan::ImageDescriptor& descriptor) {
+constexpr VkFlags copied_both_ways = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
+
+ImageHandle import_fitted(vulkan::Backend& backend, vulkan::Graph& graph, vulkan::Image& image,
+                          const vulkan::ImageDescriptor& wanted) {
     constexpr VkImageUsageFlags usage =
         VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
-    if (!image || image.descriptor() != descriptor) image = backend.create_image(name, descriptor, {.usage = usage});
+    if (!image || image.descriptor() != wanted) image = backend.create_image("shown picture", wanted, {.usage = usage});
+    return image.import_into(graph);
 }
 
 }  // namespace
 
 void KeptPicture::keep(vulkan::Backend& backend, vulkan::Graph& graph, ImageHandle source) {
     const vulkan::ImageDescriptor& original = graph.descriptor(source);
-    fit_image(backend, image, "kept picture", {original.extent, original.format});
-    vulkan::blit(graph, source, image.import_into(graph));
+    vulkan::blit(graph, source, import_fitted(backend, graph, image, {original.extent, original.format}));
+}
+
+void KeptPicture::keep(vulkan::Backend& backend, vulkan::Graph& graph, const PlannedResource& resource,
+                       ImageOrBuffer source) {
+    if (resource.spec.form == ResourceForm::image) return keep(backend, graph, source.image);
+    const Shape shape = resource.as_picture();
+    const ImageHandle target = import_fitted(backend, graph, image, {shape.extent, shape.format});
+    if (source.image) {
+        const vulkan::Buffer slices = backend.create_buffer("slices", {shape.bytes()}, {.usage = copied_both_ways});
+        source.buffer = vulkan::copy(graph, source.image, slices.import_into(graph));
+    }
+    vulkan::copy(graph, source.buffer, target);
 }
 
 void fill_buffer(vulkan::Backend& backend, vulkan::Buffer& buffer, VkBufferUsageFlags usage,
@@ -30,22 +44,6 @@ void fill_buffer(vulkan::Backend& backend, vulkan::Buffer& buffer, VkBufferUsage
                                        {.usage = usage, .host = vulkan::HostAccess::upload});
     }
     std::ranges::copy(bytes, buffer.bytes().begin());
-}
-
-ImageHandle UploadedImage::add_to(vulkan::Backend& backend, vulkan::Graph& graph, std::string_view name,
-                                  PixelView pixels, bool is_new) {
-    const vulkan::ImageDescriptor descriptor{pixels.extent, pixels.format};
-    if (pixels.bytes.empty()) {
-        const auto declare = [&](vulkan::PassBuilder& pass) {
-            return pass.write(pass.create<vulkan::Image>(name, descriptor),
-                              vulkan::access::color_attachment.cleared({}));
-        };
-        return graph.add_pass("zeros", declare, [](vulkan::PassContext&) {});
-    }
-    if (!is_new) return image_.import_into(graph);
-    fit_image(backend, image_, name, descriptor);
-    fill_buffer(backend, staging_, VK_BUFFER_USAGE_TRANSFER_SRC_BIT, pixels.bytes);
-    return vulkan::copy(graph, staging_.import_into(graph), image_.import_into(graph));
 }
 
 TexelProbe::TexelProbe(vulkan::Backend& backend)

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <map>
 #include <optional>
 #include <string>
 
-#include "run/feed.hpp"
+#include "run/input_files.hpp"
 
 namespace frameloom::app {
 
@@ -15,11 +14,14 @@ struct KeptPicture {
     // Adds the pass that copies `source`. The image is made anew if its shape differs.
     void keep(vulkan::Backend& backend, vulkan::Graph& graph, ImageHandle source);
 
+    // The same for a resource, laid out as `PlannedResource::as_picture` says.
+    void keep(vulkan::Backend& backend, vulkan::Graph& graph, const PlannedResource& resource, ImageOrBuffer source);
+
     [[nodiscard]] Extent extent() const { return image.descriptor().extent; }
     [[nodiscard]] Format format() const { return *image.descriptor().format.core(); }
 
     vulkan::Image image;
-    ColorMode color = ColorMode::linear;
+    Encoding encoding;
     bool has_alpha = false;  // Whether its fourth channel means coverage.
 };
 
@@ -31,18 +33,6 @@ struct Pictures {
 // Makes `buffer` a mapped one that holds `bytes`. No unfinished frame may be using it.
 void fill_buffer(vulkan::Backend& backend, vulkan::Buffer& buffer, VkBufferUsageFlags usage,
                  std::span<const std::byte> bytes);
-
-// One picture's way to the device, for a host that has one frame in flight.
-class UploadedImage {
-public:
-    // Unless `is_new`, the last upload is used again. With no bytes the image is all zeros.
-    ImageHandle add_to(vulkan::Backend& backend, vulkan::Graph& graph, std::string_view name, PixelView pixels,
-                       bool is_new);
-
-private:
-    vulkan::Buffer staging_;
-    vulkan::Image image_;
-};
 
 // Reads the texel under the cursor back.
 class TexelProbe {

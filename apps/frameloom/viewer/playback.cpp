@@ -2,16 +2,16 @@
 
 #include <algorithm>
 
-#include "core/text.hpp"
+#include <fmt/format.h>
+
 #include "media/interrupt.hpp"
 
 namespace frameloom::app {
 
 using namespace std::chrono_literals;
 
-Playback::Playback(const ViewOptions& options, ColorMode color)
-    : options_(options), color_(color), is_playing_(!options.paused) {
-    open_at(0, color);
+Playback::Playback(const ViewOptions& options) : options_(options), is_playing_(!options.paused) {
+    open();
 }
 
 Playback::~Playback() {
@@ -20,14 +20,14 @@ Playback::~Playback() {
 
 Playback::Move Playback::update() {
     if (std::exchange(wants_restart_, false)) {
-        if (!is_pipe()) open_at(0, color_);
+        if (!is_pipe()) open();
         return Move::restart;
     }
     const bool is_due = steps_ > 0 || (is_playing_ && ViewClock::now() >= due_);
     if (!is_due || (next_.valid() && next_.wait_for(0s) != std::future_status::ready)) return Move::none;
     if (steps_ > 0) --steps_;
 
-    if (std::optional<FedFrame> next = next_.valid() ? next_.get() : std::nullopt) {
+    if (std::optional<InputFrame> next = next_.valid() ? next_.get() : std::nullopt) {
         show(std::move(*next));
         return Move::next;
     }
@@ -35,7 +35,7 @@ Playback::Move Playback::update() {
         is_playing_ = false;
         return Move::none;
     }
-    open_at(0, color_);
+    open();
     return Move::restart;
 }
 
@@ -60,38 +60,28 @@ void Playback::restart() {
     steps_ = 0;
 }
 
-void Playback::set_color(ColorMode color) {
-    if (color == color_) return;
-    if (is_pipe()) {
-        throw Error(ErrorCode::unsupported, "a pipe cannot be read again in another colour mode; restart the viewer");
-    }
-    open_at(frame_.moment.index, color);
-}
-
-void Playback::open_at(std::uint64_t index, ColorMode color) {
-    auto feed = std::make_shared<Feed>(options_.input, color, options_.chain.output_size);
-    feed->skip(index);
-    std::optional<FedFrame> frame = feed->read();
-    if (!frame) throw Error(ErrorCode::io, concat("'", options_.input.file, "' has no frame ", index));
-    feed_ = std::move(feed);
-    color_ = color;
+void Playback::open() {
+    auto files = std::make_shared<InputFiles>(options_.input, options_.chain.output_size);
+    std::optional<InputFrame> frame = files->read();
+    if (!frame) throw Error(ErrorCode::io, fmt::format("'{}' has no frame", options_.input.file));
+    files_ = std::move(files);
     show(std::move(*frame));
 }
 
-void Playback::show(FedFrame frame) {
+void Playback::show(InputFrame frame) {
     frame_ = std::move(frame);
-    next_ = std::async(std::launch::async, [feed = feed_] { return feed->read(); });
+    next_ = std::async(std::launch::async, [files = files_] { return files->read(); });
 
     // A frame that was a little late is made up for, and a pause is not.
     const std::chrono::duration<double> seconds(static_cast<double>(frame_.moment.duration) *
-                                                av_q2d(feed_->info().time_base));
+                                                av_q2d(files_->info().time_base));
     const auto length = std::chrono::duration_cast<ViewClock::duration>(seconds);
     const ViewClock::time_point now = ViewClock::now();
     due_ = (due_ <= now && now - due_ < length ? due_ : now) + length;
 }
 
 bool Playback::is_pipe() const {
-    const std::optional<VideoTraits>& video = feed_->info().video;
+    const std::optional<VideoTraits>& video = files_->info().video;
     return video && video->file.empty();
 }
 

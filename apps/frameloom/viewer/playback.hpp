@@ -5,20 +5,20 @@
 #include <memory>
 #include <optional>
 
-#include "run/feed.hpp"
+#include "run/input_files.hpp"
 
 namespace frameloom::app {
 
 using ViewClock = std::chrono::steady_clock;
 
 // The input's frames at their own pace, round and round. None is dropped: a slow chain plays slowly.
-// Whatever reads the input throws as `Feed` does, and then keeps the frame that it had.
+// Whatever reads the input throws as `InputFiles` does, and then keeps the frame that it had.
 class Playback {
 public:
     enum class Move : std::uint8_t { none, next, restart };
 
     // Starts at frame 0, and borrows the options.
-    Playback(const ViewOptions& options, ColorMode color);
+    explicit Playback(const ViewOptions& options);
     ~Playback();
 
     // Moves on if it is time, and if the next frame has been decoded.
@@ -29,23 +29,20 @@ public:
     void step();
     void restart();
 
-    // Reads the current frame again for a chain of this input mode, unless it has that mode.
-    void set_color(ColorMode color);
-
     [[nodiscard]] bool is_playing() const { return is_playing_; }
-    [[nodiscard]] const FedFrame& frame() const { return frame_; }
-    [[nodiscard]] const Feed& feed() const { return *feed_; }
+    [[nodiscard]] const InputFrame& frame() const { return frame_; }
+    [[nodiscard]] const InputFiles& files() const { return *files_; }
 
 private:
-    void open_at(std::uint64_t index, ColorMode color);
-    void show(FedFrame frame);
+    void open();
+    void show(InputFrame frame);
     [[nodiscard]] bool is_pipe() const;
 
     const ViewOptions& options_;
-    ColorMode color_;
-    std::shared_ptr<Feed> feed_;
-    FedFrame frame_;
-    std::future<std::optional<FedFrame>> next_;  // Not valid after the last frame, or a damaged one.
+
+    std::shared_ptr<InputFiles> files_;
+    InputFrame frame_;
+    std::future<std::optional<InputFrame>> next_;  // Not valid after the last frame, or a damaged one.
     bool is_playing_;
     bool wants_restart_ = false;
     std::uint32_t steps_ = 0;

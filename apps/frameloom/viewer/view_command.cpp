@@ -114,9 +114,9 @@ void view_command(const ViewOptions& options) {
     catch_signals();
     const host::Window window("Frameloom", first_window_size, "'frameloom run' writes the result to a file instead");
     const LoadedChain chain = load_chain(options.chain);
-    Playback playback(options, chain.recipe.input_color);
-    const Plan plan = chain.plan(playback.frame().chain_inputs());
-    playback.feed().check_supplies(plan);
+    Playback playback(options);
+    const Plan plan = chain.plan(playback.frame().inputs());
+    playback.files().check_supplies(plan);
     note_skipped_passes(plan, options.chain);
 
     vulkan::Device device(vkGetInstanceProcAddr, window.presentable(device_options(options.gpu)));

@@ -20,11 +20,12 @@ struct FrameRequest {
     /// Without one the frame only advances the chain's state. If the input has no alpha, the output's is opaque.
     std::optional<PictureFormat> output;
     std::uint32_t row_alignment = 1;  ///< The output's strides are multiples of this power of two.
-    std::vector<std::string> taps;    ///< Passes whose output is read back as it is.
+    /// Passes whose output is read back as it is, and resources, which come as `PlannedResource::as_picture` says.
+    std::vector<std::string> taps;
 };
 
 /// How long the device worked on a frame. It is all zeros unless the backend times passes.
-struct FrameTimes {
+struct DeviceTimes {
     double upload_ms = 0;
     double render_ms = 0;  ///< The chain with its conversions.
     double readback_ms = 0;
@@ -37,7 +38,7 @@ struct FrameResults {
     std::optional<Picture> output;  ///< It has an owner.
     std::map<std::string, PixelView, std::less<>> taps;
     std::shared_ptr<const void> taps_owner;
-    FrameTimes times;
+    DeviceTimes times;
 };
 
 /// Runs a chain from pictures in host memory to pictures in host memory. The device unpacks, converts, scales and

@@ -34,7 +34,8 @@ struct FrameInputs {
 /// the result there, to show it; `Processor` brings it back too. It borrows the backend, which must outlive it.
 class Uploader {
 public:
-    /// `options` are for the passes that unpack. Its settings are not read.
+    /// `options` are for the passes that unpack. Its settings are not read. Throws as the constructor of `PostStack`
+    /// does.
     Uploader(vulkan::Backend& backend, const PostOptions& options = {});
     ~Uploader();
     Uploader(const Uploader&) = delete;

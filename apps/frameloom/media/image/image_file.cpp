@@ -3,20 +3,20 @@
 #include <algorithm>
 
 extern "C" {
+#include <libavutil/cpu.h>
 #include <libavutil/opt.h>
 }
 
+#include <fmt/format.h>
+
 #include "frameloom/core/error.hpp"
 
-#include "core/text.hpp"
-#include "media/color.hpp"
 #include "media/file_names.hpp"
 #include "media/image/exr_check.hpp"
 #include "media/image/png_key.hpp"
 #include "media/image/tiff_tags.hpp"
 #include "media/input_file.hpp"
 #include "media/orientation.hpp"
-#include "media/packing.hpp"
 
 namespace frameloom::app {
 namespace {
@@ -71,7 +71,7 @@ AvFrame decode_image(const InputFile& file, const AVPacket& packet) {
     const bool is_unsupported = complaint.find("not supported") != std::string::npos || complaint.ends_with(" channel");
     if (status == AVERROR_PATCHWELCOME || (status < 0 && is_unsupported)) {
         throw Error(ErrorCode::unsupported,
-                    concat(file.failure(), ": FFmpeg cannot decode its kind (", complaint, ")"));
+                    fmt::format("{}: FFmpeg cannot decode its kind ({})", file.failure(), complaint));
     }
     const bool only_logs_damage = is_tiff || decoder->codec_id == AV_CODEC_ID_EXR;
     if (status < 0 || complaint.starts_with("EOI missing") || (only_logs_damage && !complaint.empty())) {
@@ -86,9 +86,8 @@ std::string_view bytes_of(const AVPacket& packet) {
 
 Picture read_png(const InputFile& file, AVPacket& packet) {
     const std::optional<std::uint8_t> key = take_shallow_grey_key(packet);
-    Picture picture = unpack_rgba(*decode_image(file, packet));
-    if (key) apply_grey_key(picture, *key);
-    return picture;
+    const Picture picture = picture_of(decode_image(file, packet), YuvOn::cpu);
+    return key ? with_grey_key(picture, *key) : picture;
 }
 
 Picture read_tiff(const InputFile& file, const AVPacket& packet) {
@@ -96,7 +95,9 @@ Picture read_tiff(const InputFile& file, const AVPacket& packet) {
     const auto refusal = [&](const char* why) { return Error(ErrorCode::unsupported, file.failure() + why); };
     if (tags.is_tiled) throw refusal(": tiled TIFF is not supported; save it in strips, or as PNG");
     if (!tags.is_unsigned) throw refusal(": TIFF of floats or signed values is not supported; save it as EXR");
-    return upright(unpack_rgba(*decode_image(file, packet)), tags.orientation);
+    Picture picture = picture_of(decode_image(file, packet), YuvOn::cpu);
+    picture.orientation = tags.orientation;
+    return picture;
 }
 
 }  // namespace
@@ -108,9 +109,12 @@ Picture read_image(InputFile& file) {
     if (codec == AV_CODEC_ID_PNG) return read_png(file, *packet);
     if (codec == AV_CODEC_ID_TIFF) return read_tiff(file, *packet);
     if (codec == AV_CODEC_ID_EXR && !is_whole_exr(bytes_of(*packet))) file.fail_damaged("blocks are missing");
-    const AvFrame frame = decode_image(file, *packet);
+    AvFrame frame = decode_image(file, *packet);
     const AVFrameSideData* turn = av_frame_get_side_data(frame.get(), AV_FRAME_DATA_DISPLAYMATRIX);
-    return upright(unpack_rgba(*frame), orientation_of(turn != nullptr ? turn->data : nullptr));
+    const Orientation orientation = orientation_of(turn != nullptr ? turn->data : nullptr);
+    Picture picture = picture_of(std::move(frame), YuvOn::cpu);
+    picture.orientation = orientation;
+    return picture;
 }
 
 Picture read_image(const std::filesystem::path& path) {
@@ -122,12 +126,14 @@ bool is_image_name(const std::filesystem::path& path) {
     return image_codec(path) != AV_CODEC_ID_NONE;
 }
 
-std::string encode_image(PixelView result, const std::filesystem::path& name, const ImageOptions& options) {
-    const std::string failure = concat("cannot write '", name.string(), "'");
+video::PictureFormat image_format(const std::filesystem::path& name, const ImageOptions& options, bool has_alpha) {
+    return format_to_encode(image_pixel_format(image_codec(name), options.deep, has_alpha), {}, YuvOn::cpu);
+}
+
+std::string encode_image(const Picture& picture, const std::filesystem::path& name, const ImageOptions& options) {
+    const std::string failure = fmt::format("cannot write '{}'", name.string());
     const AVCodecID codec = image_codec(name);
-    const bool alpha = options.keep_alpha && format_info(result.format).channels == 4;
-    const AVPixelFormat format = image_pixel_format(codec, options.deep, alpha);
-    const AvFrame frame = pack_rgba(leave_chain(result, options.color, rgba_format_for(format)), alpha, format);
+    const AvFrame frame = frame_of(picture, image_pixel_format(codec, options.deep, picture.format.has_alpha()));
     frame->quality = static_cast<int>(FF_QP2LAMBDA * std::max(options.quality.value_or(default_jpeg_quality), 1.0));
 
     const AvCodec encoder = open_image_encoder(codec, *frame, failure);
@@ -136,6 +142,14 @@ std::string encode_image(PixelView result, const std::filesystem::path& name, co
     check(avcodec_send_frame(encoder.get(), nullptr), failure);
     check(avcodec_receive_packet(encoder.get(), packet.get()), failure);
     return {packet->data, packet->data + packet->size};
+}
+
+std::size_t threads_for_images(const Picture& picture) {
+    // An image under way is there about three times: as pixels, as its file, and inside the codec.
+    constexpr std::size_t most_bytes = (std::size_t{4} << 30) / 3;
+    std::size_t bytes = 1;
+    for (const video::Plane& plane : picture.planes) bytes += std::abs(plane.stride) * picture.extent.height;
+    return std::clamp<std::size_t>(most_bytes / bytes, 1, av_cpu_count());
 }
 
 }  // namespace frameloom::app

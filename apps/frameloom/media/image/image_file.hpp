@@ -4,13 +4,13 @@
 #include <optional>
 #include <string>
 
-#include "media/picture.hpp"
+#include "media/pictures.hpp"
 
 namespace frameloom::app {
 
 class InputFile;
 
-// The image upright, as `rgba8`, `rgba16` or `rgba32f` with the file's own values. Throws `io`.
+// The image as grey or RGB, with the file's own values. Throws `io`.
 [[nodiscard]] Picture read_image(InputFile& file);
 [[nodiscard]] Picture read_image(const std::filesystem::path& path);
 
@@ -18,14 +18,19 @@ class InputFile;
 [[nodiscard]] bool is_image_name(const std::filesystem::path& path);
 
 struct ImageOptions {
-    ColorMode color = ColorMode::linear;  // of the result
-    bool deep = false;                    // 16 bits for PNG and TIFF
-    bool keep_alpha = true;
+    bool deep = false;              // 16 bits for PNG and TIFF
     std::optional<double> quality;  // for JPEG
 };
 
-// A chain's result as the bytes of the kind of file that `name` asks for.
-[[nodiscard]] std::string encode_image(PixelView result, const std::filesystem::path& name,
+// What `encode_image` takes for the kind of file that `name` asks for.
+[[nodiscard]] video::PictureFormat image_format(const std::filesystem::path& name, const ImageOptions& options,
+                                                bool has_alpha);
+
+// The bytes of that file.
+[[nodiscard]] std::string encode_image(const Picture& picture, const std::filesystem::path& name,
                                        const ImageOptions& options);
+
+// How many images like this one to decode or encode at once: one for each core, within a bound on their memory.
+[[nodiscard]] std::size_t threads_for_images(const Picture& picture);
 
 }  // namespace frameloom::app

@@ -32,12 +32,13 @@ std::optional<std::uint8_t> take_shallow_grey_key(AVPacket& png) {
     return std::nullopt;
 }
 
-void apply_grey_key(Picture& picture, std::uint8_t key) {
-    std::vector<std::byte>& bytes = picture.pixels.bytes;
+Picture with_grey_key(const Picture& picture, std::uint8_t key) {
+    Pixels pixels = video::to_pixels(picture);
+    std::vector<std::byte>& bytes = pixels.bytes;
     for (std::size_t texel = 0; texel < bytes.size(); texel += 4) {
         if (bytes[texel] == std::byte{key}) bytes[texel + 3] = std::byte{0};
     }
-    picture.has_alpha = true;
+    return video::to_picture(pixels, {.kind = OutputKind::data}, video::interleaved_format("rgba"));
 }
 
 }  // namespace frameloom::app

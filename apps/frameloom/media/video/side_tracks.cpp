@@ -3,8 +3,9 @@
 #include <limits>
 #include <span>
 
+#include <fmt/format.h>
+
 #include "cli/messages.hpp"
-#include "core/text.hpp"
 
 namespace frameloom::app {
 namespace {
@@ -41,8 +42,8 @@ void SideTracks::add_track(AVStream& from) {
         track.stream = &muxer_.add_stream(*from.codecpar, from.time_base);
     } else {
         if (type == AVMEDIA_TYPE_SUBTITLE) {
-            print_note(concat("left out the subtitles in stream ", from.index, ": ", container.name, " cannot hold ",
-                              avcodec_get_name(from.codecpar->codec_id)));
+            print_note(fmt::format("left out the subtitles in stream {}: {} cannot hold {}", from.index, container.name,
+                                   avcodec_get_name(from.codecpar->codec_id)));
         }
         return;
     }

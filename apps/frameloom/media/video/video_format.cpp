@@ -187,21 +187,4 @@ VideoFormat choose_video_format(const std::filesystem::path& path, Extent extent
     return format;
 }
 
-std::optional<effects::PlaneOptions> plane_options(const VideoFormat& format, ColorMode color,
-                                                   const Picture& first_input) {
-    const std::optional<Extent> block = plane_subsampling(format.pixel_format);
-    if (!block) return std::nullopt;
-    const PlaneEncoding encoding = plane_encoding(format.tags, format.pixel_format);
-    const auto& planes = first_input.planes;
-    const Extent chroma{(format.extent.width + block->width - 1) / block->width,
-                        (format.extent.height + block->height - 1) / block->height};
-    return effects::PlaneOptions{
-        .encoding = encoding,
-        .subsampling = *block,
-        .color = color,
-        .restore_chroma = planes && planes->luma.extent == format.extent && planes->chroma.extent == chroma &&
-                          planes->encoding.chroma_offset == encoding.chroma_offset,
-    };
-}
-
 }  // namespace frameloom::app

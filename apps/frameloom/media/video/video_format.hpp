@@ -4,8 +4,6 @@
 #include <optional>
 #include <string>
 
-#include "frameloom/effects/convert.hpp"
-
 #include "media/source.hpp"
 
 namespace frameloom::app {
@@ -36,9 +34,5 @@ struct VideoFormat {
 // Throws `unsupported` for a codec, pixel format or size that does not fit the rest.
 [[nodiscard]] VideoFormat choose_video_format(const std::filesystem::path& path, Extent extent,
                                               const SourceInfo& source, bool has_alpha, const EncoderOptions& options);
-
-// How the GPU is to make the format's planes from a result like this, if the format is planes.
-[[nodiscard]] std::optional<effects::PlaneOptions> plane_options(const VideoFormat& format, ColorMode color,
-                                                                 const Picture& first_input);
 
 }  // namespace frameloom::app

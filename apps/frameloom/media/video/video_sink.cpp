@@ -5,10 +5,10 @@ extern "C" {
 #include <libavutil/opt.h>
 }
 
-#include "core/text.hpp"
-#include "media/color.hpp"
-#include "media/packing.hpp"
+#include <fmt/format.h>
+
 #include "media/sink.hpp"
+#include "media/video/raw_frames.hpp"
 #include "media/video/side_tracks.hpp"
 
 namespace frameloom::app {
@@ -55,19 +55,24 @@ AvCodec make_video_encoder(const VideoFormat& format, const SourceInfo& source, 
     return encoder;
 }
 
+bool is_y4m(const AVOutputFormat& container) {
+    return container.name == std::string_view("yuv4mpegpipe");
+}
+
 bool has_timestamps(const AVOutputFormat& container) {
-    return container.name != std::string_view("yuv4mpegpipe") && container.name != std::string_view("avi");
+    return !is_y4m(container) && container.name != std::string_view("avi");
 }
 
 class VideoSink final : public FrameSink {
 public:
     VideoSink(const std::filesystem::path& name, const Staging* staging, const VideoFormat& format,
-              const SourceInfo& source, ColorMode color)
+              const SourceInfo& source)
         : format_(format),
           source_(source),
-          color_(color),
-          muxer_(*format.container, staging != nullptr ? staging->place_for(name) : name,
-                 staging != nullptr ? concat("cannot write '", name.string(), "'") : "cannot write to standard output"),
+          picture_format_(format_to_encode(format.pixel_format, format.tags, YuvOn::device)),
+          muxer_(
+              *format.container, staging != nullptr ? staging->place_for(name) : name,
+              staging != nullptr ? fmt::format("cannot write '{}'", name.string()) : "cannot write to standard output"),
           encoder_(make_video_encoder(
               format, source, has_timestamps(*format.container) ? source.time_base : av_inv_q(source.frame_rate))) {
         set_quality(*encoder_, format.quality, muxer_.failure());
@@ -76,18 +81,22 @@ public:
         stream_->sample_aspect_ratio = encoder_->sample_aspect_ratio;
     }
 
+    // A video keeps the size that it starts with, even if its input does not.
+    [[nodiscard]] std::optional<Extent> fixed_size() const override { return format_.extent; }
+
+    [[nodiscard]] video::FrameRequest request(bool /*has_alpha*/) const override {
+        return {.output = picture_format_, .row_alignment = is_y4m(*format_.container) ? 1 : encoder_row_alignment};
+    }
+
     void write(const Picture& result, const Moment& moment) override {
         if (written_ == 0) begin(moment);
-        const AvFrame frame =
-            result.planes ? pack_planes(*result.planes, format_.pixel_format, format_.tags) : pack_result(result);
-        const bool keeps_times = has_timestamps(*format_.container);
-        frame->pts = keeps_times ? moment.timestamp - start_ : written_;
-        frame->quality = encoder_->global_quality;
-        frame->sample_aspect_ratio = encoder_->sample_aspect_ratio;
-        frame->color_primaries = format_.primaries;
-        frame->color_trc = format_.transfer;
-        durations_[frame->pts] = keeps_times ? moment.duration : 1;
-        encode_frame(frame.get());
+        const AvFrame frame = frame_of(result, format_.pixel_format, format_.tags);
+        if (is_y4m(*format_.container)) {
+            write_y4m_frame(muxer_, *frame);
+        } else {
+            stamp(*frame, moment);
+            encode_frame(frame.get());
+        }
         ++written_;
         end_ = moment.timestamp + moment.duration;
         if (side_tracks_) side_tracks_->copy_until(in_microseconds(moment.timestamp));
@@ -111,9 +120,14 @@ private:
         muxer_.begin();
     }
 
-    [[nodiscard]] AvFrame pack_result(const Picture& result) const {
-        const Pixels pixels = leave_chain(result.pixels, color_, rgba_format_for(format_.pixel_format));
-        return pack_rgba(pixels, result.has_alpha, format_.pixel_format, format_.tags);
+    void stamp(AVFrame& frame, const Moment& moment) {
+        const bool keeps_times = has_timestamps(*format_.container);
+        frame.pts = keeps_times ? moment.timestamp - start_ : written_;
+        frame.quality = encoder_->global_quality;
+        frame.sample_aspect_ratio = encoder_->sample_aspect_ratio;
+        frame.color_primaries = format_.primaries;
+        frame.color_trc = format_.transfer;
+        durations_[frame.pts] = keeps_times ? moment.duration : 1;
     }
 
     void encode_frame(const AVFrame* frame) {
@@ -129,7 +143,7 @@ private:
 
     VideoFormat format_;
     SourceInfo source_;
-    ColorMode color_;
+    video::PictureFormat picture_format_;
     Muxer muxer_;
     AvCodec encoder_;
     AVStream* stream_ = nullptr;
@@ -144,8 +158,8 @@ private:
 }  // namespace
 
 std::unique_ptr<FrameSink> video_sink(const std::filesystem::path& name, const Staging* staging,
-                                      const VideoFormat& format, const SourceInfo& source, ColorMode color) {
-    return std::make_unique<VideoSink>(name, staging, format, source, color);
+                                      const VideoFormat& format, const SourceInfo& source) {
+    return std::make_unique<VideoSink>(name, staging, format, source);
 }
 
 }  // namespace frameloom::app

@@ -4,14 +4,14 @@
 #include <cmath>
 #include <utility>
 
+#include <fmt/format.h>
+
 #include "frameloom/core/error.hpp"
 
-#include "core/text.hpp"
-#include "media/color.hpp"
 #include "media/ffmpeg_versions.hpp"
 #include "media/interrupt.hpp"
 #include "media/orientation.hpp"
-#include "media/packing.hpp"
+#include "media/video/decoder_memory.hpp"
 
 namespace frameloom::app {
 namespace {
@@ -41,7 +41,10 @@ public:
         : file_(std::move(file)),
           options_(options),
           stream_(main_video_stream(file_)),
-          decoder_(open_decoder(stream_, file_.failure())),
+          decoder_(open_decoder(stream_, file_.failure(),
+                                [&](AVCodecContext& decoder) {
+                                    if (options.borrows_memory) memory_.attach(decoder);
+                                })),
           orientation_(orientation_of(side_data_of(stream_, AV_PKT_DATA_DISPLAYMATRIX).data())) {
         info_.frame_rate = frame_rate_of(file_.format(), stream_, options.frame_rate);
         is_bare_ = (file_.format().iformat->flags & AVFMT_NOTIMESTAMPS) != 0;
@@ -51,16 +54,17 @@ public:
         has_frame_ = decode();
         if (!has_frame_) file_.fail_damaged("it holds no whole frame");
         info_.video = traits(path);
-        info_.is_deep = rgba_format_for(info_.video->pixel_format) != Format::rgba8;
+        info_.is_deep = describe(info_.video->pixel_format).comp[0].depth > 8;
     }
 
-    std::optional<Frame> read() override {
+    std::optional<TimedPicture> read() override {
         if (!take_frame()) return std::nullopt;
-        const bool as_planes = options_.planes && plane_subsampling(static_cast<AVPixelFormat>(frame_->format));
-        Picture picture = upright(as_planes ? unpack_planes(*frame_) : unpack_rgba(*frame_), orientation_);
-        picture.pixels = enter_chain(std::move(picture.pixels), options_.color);
-        return Frame{std::make_shared<const Picture>(std::move(picture)), moment_};
+        Picture picture = picture_of(std::exchange(frame_, make_frame()), options_.yuv);
+        picture.orientation = orientation_;
+        return TimedPicture{std::move(picture), moment_};
     }
+
+    void borrow_memory(const MemoryLender& lender) override { memory_.borrow_from(lender); }
 
     // Seeking would be faster, but only decoding counts frames exactly.
     void skip(std::uint64_t count) override {
@@ -82,7 +86,7 @@ private:
         if (status == AVERROR_EOF) return false;
         const bool has_wrong_checksum = take_complaint().find("CRC mismatch") != std::string::npos;
         if (status < 0 || frame_->decode_error_flags != 0 || has_wrong_checksum) {
-            file_.fail_damaged(concat("frame ", decoded_, " does not decode"));
+            file_.fail_damaged(fmt::format("frame {} does not decode", decoded_));
         }
         advance_moment();
         return true;
@@ -123,6 +127,7 @@ private:
     InputFile file_;
     SourceOptions options_;
     AVStream& stream_;
+    DecoderMemory memory_;
     AvCodec decoder_;
     Orientation orientation_;
     bool is_bare_ = false;  // A stream with no container, and so with no timestamps.

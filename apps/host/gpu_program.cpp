@@ -1,4 +1,4 @@
-#include "host/pipeline.hpp"
+#include "host/gpu_program.hpp"
 
 namespace frameloom::host {
 namespace {
@@ -56,7 +56,7 @@ VkPipelineColorBlendAttachmentState blend_state(bool blend) {
     };
 }
 
-VkPipeline create_graphics(const ShaderStages& stages, VkPipelineLayout layout, const PipelineOptions& options) {
+VkPipeline create_graphics(const ShaderStages& stages, VkPipelineLayout layout, const GpuProgramOptions& options) {
     const VkVertexInputBindingDescription vertex_buffer{.stride = options.vertex_bytes};
     const VkPipelineVertexInputStateCreateInfo vertices{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
@@ -130,7 +130,7 @@ VkPipeline create_graphics(const ShaderStages& stages, VkPipelineLayout layout, 
 
 }  // namespace
 
-Pipeline::Pipeline(const vulkan::Backend& backend, const PipelineOptions& options)
+GpuProgram::GpuProgram(const vulkan::Backend& backend, const GpuProgramOptions& options)
     : backend_(backend),
       device_(backend.handles().device),
       bind_point_(options.compute.empty() ? VK_PIPELINE_BIND_POINT_GRAPHICS : VK_PIPELINE_BIND_POINT_COMPUTE),
@@ -147,7 +147,7 @@ Pipeline::Pipeline(const vulkan::Backend& backend, const PipelineOptions& option
     pipeline_ = {device_, created, vkDestroyPipeline};
 }
 
-void Pipeline::create_layouts(std::uint32_t push_bytes) {
+void GpuProgram::create_layouts(std::uint32_t push_bytes) {
     std::vector<VkDescriptorSetLayoutBinding> bindings;
     bindings.reserve(bindings_.size());
     for (const VkDescriptorType type : bindings_)
@@ -173,7 +173,7 @@ void Pipeline::create_layouts(std::uint32_t push_bytes) {
                                              "create a pipeline layout");
 }
 
-void Pipeline::allocate_sets() {
+void GpuProgram::allocate_sets() {
     const std::uint32_t slots = backend_.options().frames_in_flight;
     std::vector<VkDescriptorPoolSize> sizes;
     sizes.reserve(bindings_.size());
@@ -198,7 +198,7 @@ void Pipeline::allocate_sets() {
     vulkan::check(vkAllocateDescriptorSets(device_, &info, sets_.data()), "allocate descriptor sets");
 }
 
-void Pipeline::bind(const vulkan::PassContext& context, std::initializer_list<Descriptor> descriptors) const {
+void GpuProgram::bind(const vulkan::PassContext& context, std::initializer_list<Descriptor> descriptors) const {
     VkDescriptorSet set = sets_[backend_.frame().slot];
     std::uint32_t binding = 0;
     for (const Descriptor& descriptor : descriptors) {

@@ -12,7 +12,7 @@ namespace frameloom::host {
 
 using Spirv = std::span<const std::uint32_t>;
 
-struct PipelineOptions {
+struct GpuProgramOptions {
     Spirv compute;  // With this, only `bindings` and `push_bytes` count.
     Spirv vertex;
     Spirv fragment;
@@ -28,11 +28,11 @@ struct PipelineOptions {
 
 // A pipeline with a descriptor set for each frame in flight, so it can be bound once a frame.
 // It borrows the backend, and must outlive the frames that use it.
-class Pipeline {
+class GpuProgram {
 public:
     using Descriptor = std::variant<VkDescriptorImageInfo, VkDescriptorBufferInfo>;
 
-    Pipeline(const vulkan::Backend& backend, const PipelineOptions& options);
+    GpuProgram(const vulkan::Backend& backend, const GpuProgramOptions& options);
 
     // `descriptors` are in the order of the bindings.
     void bind(const vulkan::PassContext& context, std::initializer_list<Descriptor> descriptors) const;

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "frameloom/post/runner.hpp"
+#include "frameloom/video/uploader.hpp"
 
 #include "cli/options.hpp"
 #include "media/source.hpp"
@@ -12,30 +12,29 @@
 namespace frameloom::app {
 
 // All that one frame of a chain is given.
-struct FedFrame {
-    std::shared_ptr<const Picture> picture;
+struct InputFrame {
+    Picture picture;
     Moment moment;
     std::optional<Pixels> motion;  // `rg32f`, in UV
     std::optional<Pixels> depth;   // `r32f`
     FrameInfo info;
 
     // Views of this frame's pixels.
-    [[nodiscard]] HostInputs host_inputs() const;
-
-    // What a post stack plans with when it is given this frame.
-    [[nodiscard]] ChainInputs chain_inputs() const;
+    [[nodiscard]] video::FrameInputs inputs() const;
 };
 
 // The input, with its motion, depth and camera kept in step.
-class Feed {
+class InputFiles {
 public:
-    // Opens every file. `color` is the chain's input mode.
-    Feed(const InputOptions& options, ColorMode color, std::optional<Extent> output_size);
+    // Opens every file. `source` is for the input itself.
+    InputFiles(const InputOptions& options, std::optional<Extent> output_size, SourceOptions source = {});
 
     // Nothing after the input's last frame. Throws `io` for a damaged file, or if another file ends before the input.
-    std::optional<FedFrame> read();
+    std::optional<InputFrame> read();
 
     void skip(std::uint64_t count);
+
+    void borrow_memory(const MemoryLender& lender) { input_->borrow_memory(lender); }
 
     // Throws `invalid_argument`, naming the option, if the plan reads "@motion" or "@depth" and there is no file for
     // it.
@@ -44,7 +43,7 @@ public:
     [[nodiscard]] const SourceInfo& info() const { return input_->info(); }
 
 private:
-    Pixels read_motion(const FedFrame& frame);
+    Pixels read_motion(const InputFrame& frame);
     [[nodiscard]] Matrix camera_at(std::uint64_t index) const;
 
     InputOptions options_;

@@ -1,0 +1,46 @@
+#include "media/video/raw_frames.hpp"
+
+#include <algorithm>
+
+extern "C" {
+#include <libavutil/imgutils.h>
+}
+
+#include "media/pixel_formats.hpp"
+
+namespace frameloom::app {
+namespace {
+
+// The most that FFmpeg writes to a file at once.
+constexpr std::size_t most_written = std::size_t{1} << 18;
+
+void write_unbuffered(AVIOContext& file, std::span<const std::uint8_t> bytes) {
+    file.direct = 1;
+    for (std::size_t done = 0; done < bytes.size(); done += most_written) {
+        avio_write(&file, &bytes[done], static_cast<int>(std::min(most_written, bytes.size() - done)));
+    }
+    file.direct = 0;
+}
+
+}  // namespace
+
+void write_y4m_frame(Muxer& muxer, const AVFrame& frame) {
+    AVIOContext& file = *muxer.format().pb;
+    const auto format = static_cast<AVPixelFormat>(frame.format);
+    avio_printf(&file, "FRAME\n");
+    for (int plane = 0; plane < av_pix_fmt_count_planes(format); ++plane) {
+        const int row_bytes = av_image_get_linesize(format, frame.width, plane);
+        const std::ptrdiff_t rows =
+            AV_CEIL_RSHIFT(frame.height, plane == 1 || plane == 2 ? describe(format).log2_chroma_h : 0);
+        if (frame.linesize[plane] == row_bytes) {
+            write_unbuffered(file, {frame.data[plane], static_cast<std::size_t>(row_bytes * rows)});
+        } else {
+            for (std::ptrdiff_t y = 0; y < rows; ++y)
+                avio_write(&file, frame.data[plane] + y * frame.linesize[plane], row_bytes);
+        }
+    }
+    avio_flush(&file);
+    check(file.error, muxer.failure());
+}
+
+}  // namespace frameloom::app

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "media/video/muxer.hpp"
+
+namespace frameloom::app {
+
+// Appends a frame to a y4m file whose header the muxer has written. FFmpeg's own writer would copy every row into a
+// buffer first, which at 4K takes longer than the device takes to make the frame.
+void write_y4m_frame(Muxer& muxer, const AVFrame& frame);
+
+}  // namespace frameloom::app

@@ -1,0 +1,139 @@
+#include "run/frame_loop.hpp"
+
+#include <algorithm>
+
+#include "media/interrupt.hpp"
+#include "run/gpu.hpp"
+
+namespace frameloom::app {
+namespace {
+
+// Between each thread and the device. It evens out frames that take longer than others, such as key frames.
+constexpr std::size_t queued_frames = 4;
+
+Picture without_pixels(const Picture& picture) {
+    return {.extent = picture.upright_extent(), .format = picture.format, .orientation = picture.orientation};
+}
+
+bool is_planned_alike(const Picture& a, const Picture& b) {
+    return a.extent == b.extent && a.format == b.format && a.orientation == b.orientation;
+}
+
+}  // namespace
+
+FrameLoop::FrameLoop(const RunOptions& options, const LoadedChain& chain, RunEnds ends, const Probes& probes)
+    : options_(options),
+      chain_(chain),
+      probes_(probes),
+      end_(options.frames.end(ends.inputs.info().is_endless)),
+      device_(vkGetInstanceProcAddr, device_options(options.gpu)),
+      backend_(device_.handles(), backend_options(options.gpu, options.timings || !options.stats_file.empty())),
+      processor_(backend_, chain.recipe, {post_options(options.gpu, chain.settings), ends.sink->fixed_size()}),
+      ends_(std::move(ends)) {
+    ends_.inputs.borrow_memory([this](std::size_t bytes) { return processor_.uploader().lend(bytes); });
+}
+
+void FrameLoop::run(InputFrame first, Plan plan) {
+    planned_for_ = without_pixels(first.picture);
+    plan_ = std::make_shared<const Plan>(std::move(plan));
+    try {
+        run_frames(std::move(first));
+    } catch (...) {
+        interrupt();  // Or the reading thread might wait on a pipe for ever.
+        throw;
+    }
+    if (frames_done_ == 0) return;
+    const bool reached_end_of_range = end_ == options_.frames.start + frames_done_;
+    times_.stages.count(RunStage::encode, [&] { ends_.sink->finish(!reached_end_of_range && !interrupted()); });
+    times_.stages.stop();
+}
+
+std::uint64_t FrameLoop::target_bytes() {
+    return backend_.memory().allocated_bytes + processor_.stack().persistent_bytes();
+}
+
+void FrameLoop::run_frames(InputFrame first) {
+    const std::uint64_t length = ends_.inputs.info().frame_count;
+    const std::uint64_t end = end_ && (length == 0 || *end_ < length) ? *end_ : length;
+    Progress progress(end - std::min(end, first.moment.index));
+
+    next_to_read_ = first.moment.index + 1;
+    std::optional<InputFrame> frame = std::move(first);
+    for (bool is_first = true; frame; is_first = false) {
+        // Only the next frame tells whether this one is the last.
+        std::optional<InputFrame> next = next_frame();
+        if (processor_.full()) receive(progress);
+        times_.stages.count(RunStage::submit, [&] { submit(*frame, !next); });
+        if (is_first) {
+            std::ranges::for_each(processor_.stack().warnings(), print_warning);
+            times_.stages.start();  // The shaders are compiled by now.
+        }
+        frame = std::move(next);
+    }
+    while (processor_.pending() > 0) receive(progress);
+    while (writing_.pending() > 0) writing_.take();
+}
+
+std::optional<InputFrame> FrameLoop::next_frame() {
+    for (; reading_.pending() < queued_frames && next_to_read_ != end_; ++next_to_read_) {
+        reading_.start([this] {
+            std::optional<InputFrame> frame;
+            if (std::exchange(is_reading_over_, true)) return frame;
+            times_.stages.count(RunStage::decode, [&] { frame = ends_.inputs.read(); });
+            is_reading_over_ = !frame;
+            return frame;
+        });
+    }
+    if (reading_.pending() == 0) return std::nullopt;
+    std::optional<InputFrame> frame = reading_.take();
+    return interrupted() ? std::nullopt : frame;
+}
+
+void FrameLoop::submit(const InputFrame& frame, bool is_last) {
+    const video::FrameInputs inputs = frame.inputs();
+    if (Picture shape = without_pixels(frame.picture); !is_planned_alike(shape, planned_for_)) {
+        plan_ = std::make_shared<const Plan>(chain_.plan(inputs));
+        planned_for_ = std::move(shape);
+    }
+    const bool is_warmup = frame.moment.index < options_.frames.start;
+    const FrameTicket ticket{frame.moment, is_warmup, is_last && !is_warmup, plan_};
+
+    video::FrameRequest request;
+    if (ticket.is_last || (ends_.sink->takes_every_frame() && !is_warmup)) {
+        const bool has_alpha =
+            frame.picture.format.has_alpha() && format_info(plan_->output().shape.format).channels == 4;
+        request = ends_.sink->request(has_alpha);
+    }
+    request.taps = probes_.taps(ticket);
+    processor_.submit(inputs, request);
+    in_flight_.push_back(ticket);
+}
+
+void FrameLoop::receive(Progress& progress) {
+    video::FrameResults results = processor_.receive();
+    const FrameTicket frame = std::move(in_flight_.front());
+    in_flight_.pop_front();
+    fail_on_findings(device_);
+    times_.stages.count(RunStage::probe, [&] { probes_.inspect(frame, results); });
+    if (results.output) write(std::move(*results.output), frame.moment);
+    times_.stages.add_frame(results.times);
+    if (!frame.is_warmup) {
+        ++frames_done_;
+        if (backend_.options().time_passes) {
+            times_.passes.add_frame(processor_.stack().status());
+            times_.conversions.add_frame(std::move(results.times.conversions));
+        }
+    }
+    progress.count_frame();
+}
+
+void FrameLoop::write(Picture result, const Moment& moment) {
+    if (writing_.pending() == queued_frames) writing_.take();
+    writing_.start([this, picture = std::move(result), moment] {
+        if (std::exchange(has_writing_failed_, true)) return;
+        times_.stages.count(RunStage::encode, [&] { ends_.sink->write(picture, moment); });
+        has_writing_failed_ = false;
+    });
+}
+
+}  // namespace frameloom::app

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+
+#include "cli/messages.hpp"
+#include "media/ordered_work.hpp"
+#include "media/sink.hpp"
+#include "run/chain_setup.hpp"
+#include "run/input_files.hpp"
+#include "run/probes.hpp"
+#include "run/run_times.hpp"
+
+namespace frameloom::app {
+
+// The two ends of a run. They hold frames that lie in the device's memory, so they must go before it does.
+struct RunEnds {
+    InputFiles inputs;
+    std::unique_ptr<FrameSink> sink;
+};
+
+// Takes frames from the input through the device to the sink. One thread decodes and another encodes, each a few
+// frames away from the device, so a run goes as fast as its slowest stage and its memory does not grow.
+class FrameLoop {
+public:
+    // It borrows the options, the chain and the probes.
+    FrameLoop(const RunOptions& options, const LoadedChain& chain, RunEnds ends, const Probes& probes);
+
+    // Runs from `first`, for which the chain has that plan, to the end of the range or the input, or until Ctrl-C.
+    // Then it completes the sink's file.
+    void run(InputFrame first, Plan plan);
+
+    [[nodiscard]] std::uint64_t frames_done() const { return frames_done_; }
+    [[nodiscard]] const RunTimes& times() const { return times_; }
+    [[nodiscard]] std::uint64_t target_bytes();
+    [[nodiscard]] const std::string& device_name() const { return device_.summary().name; }
+
+private:
+    void run_frames(InputFrame first);
+    std::optional<InputFrame> next_frame();
+    void submit(const InputFrame& frame, bool is_last);
+    void receive(Progress& progress);
+    void write(Picture result, const Moment& moment);
+
+    const RunOptions& options_;
+    const LoadedChain& chain_;
+    const Probes& probes_;
+    std::optional<std::uint64_t> end_;  // The index after the last frame that is asked for.
+
+    vulkan::Device device_;
+    vulkan::Backend backend_;
+    video::Processor processor_;
+    RunEnds ends_;
+
+    Picture planned_for_;  // Without its pixels.
+    std::shared_ptr<const Plan> plan_;
+    std::deque<FrameTicket> in_flight_;
+    std::uint64_t next_to_read_ = 0;
+    std::uint64_t frames_done_ = 0;
+    RunTimes times_;
+
+    // Each belongs to its thread, which then leaves the file alone.
+    bool is_reading_over_ = false;
+    bool has_writing_failed_ = false;
+    OrderedWork<std::optional<InputFrame>> reading_{1};
+    OrderedWork<void> writing_{1};
+};
+
+}  // namespace frameloom::app

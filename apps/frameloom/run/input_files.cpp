@@ -1,0 +1,102 @@
+#include "run/input_files.hpp"
+
+#include <fmt/format.h>
+
+#include "run/json_files.hpp"
+
+namespace frameloom::app {
+namespace {
+
+std::unique_ptr<FrameSource> open_if_named(const std::string& name, std::optional<std::uint64_t> end) {
+    return name.empty() ? nullptr : open_source(name, {.end = end});
+}
+
+Pixels read_beside(FrameSource& source, const std::string& name, std::uint64_t index) {
+    std::optional<TimedPicture> frame = source.read();
+    if (!frame) throw Error(ErrorCode::io, fmt::format("'{}' ends before the input: it has no frame {}", name, index));
+    return video::to_pixels(frame->picture);
+}
+
+}  // namespace
+
+video::FrameInputs InputFrame::inputs() const {
+    video::FrameInputs given{.picture = picture, .frame = info};
+    if (motion) given.externals["@motion"] = *motion;
+    if (depth) given.externals["@depth"] = *depth;
+    return given;
+}
+
+InputFiles::InputFiles(const InputOptions& options, std::optional<Extent> output_size, SourceOptions source)
+    : options_(options), output_size_(output_size) {
+    source.frame_rate = options.frame_rate;
+    source.yuv = YuvOn::device;
+    input_ = options.size ? blank_source(*options.size, source) : open_source(options.file, source);
+    motion_ = open_if_named(options.motion, source.end);
+    depth_ = open_if_named(options.depth, source.end);
+    if (!options.camera.empty()) cameras_ = read_cameras(options.camera);
+}
+
+std::optional<InputFrame> InputFiles::read() {
+    std::optional<TimedPicture> input = input_->read();
+    if (!input) return std::nullopt;
+    const std::uint64_t index = input->moment.index;
+    InputFrame frame{.picture = std::move(input->picture), .moment = input->moment};
+    frame.info = {
+        .index = index,
+        .time = static_cast<double>(index) / av_q2d(info().frame_rate),
+        .camera = camera_at(index),
+        .reversed_depth = options_.reversed_depth,
+        .output_size = output_size_,
+    };
+
+    if (motion_) frame.motion = read_motion(frame);
+    if (depth_) {
+        const Pixels depth = read_beside(*depth_, options_.depth, index);
+        frame.depth = encode_texels(decode_texels(depth), depth.extent, Format::r32f);
+    }
+    return frame;
+}
+
+void InputFiles::skip(std::uint64_t count) {
+    for (FrameSource* source : {input_.get(), motion_.get(), depth_.get()}) {
+        if (source != nullptr) source->skip(count);
+    }
+}
+
+void InputFiles::check_supplies(const Plan& plan) const {
+    for (const PlannedPass& pass : plan.passes) {
+        for (const PlannedInput& input : pass.inputs) {
+            if ((input.from == "@motion" && !motion_) || (input.from == "@depth" && !depth_)) {
+                throw Error(ErrorCode::invalid_argument,
+                            fmt::format("pass '{}' reads {}, which is not supplied; give --{} FILE", pass.spec.name,
+                                        input.from, input.from.substr(1)));
+            }
+        }
+    }
+}
+
+Pixels InputFiles::read_motion(const InputFrame& frame) {
+    const Pixels motion = read_beside(*motion_, options_.motion, frame.moment.index);
+    const Extent extent = frame.picture.upright_extent();
+    if (motion.extent != extent) {
+        throw Error(ErrorCode::invalid_argument,
+                    fmt::format("frame {} of '{}' is {}, but @motion must have the input's size, {}",
+                                frame.moment.index, options_.motion, to_string(motion.extent), to_string(extent)));
+    }
+    const double x = options_.motion_scale[0] / (options_.motion_in_pixels ? extent.width : 1);
+    const double y = options_.motion_scale[1] / (options_.motion_in_pixels ? extent.height : 1);
+    std::vector<Texel> vectors = decode_texels(motion);
+    for (Texel& vector : vectors) vector = {static_cast<float>(vector[0] * x), static_cast<float>(vector[1] * y)};
+    return encode_texels(vectors, extent, Format::rg32f);
+}
+
+Matrix InputFiles::camera_at(std::uint64_t index) const {
+    if (options_.camera.empty()) return identity_matrix;
+    if (index >= cameras_.size()) {
+        throw Error(ErrorCode::io, fmt::format("'{}' ends before the input: its {} matrices have none for frame {}",
+                                               options_.camera, cameras_.size(), index));
+    }
+    return cameras_[index];
+}
+
+}  // namespace frameloom::app
