@@ -1,1 +1,1 @@
-frameloom_add_folders(graph planning chains)
+frameloom_add_folders(graph planning chains program)

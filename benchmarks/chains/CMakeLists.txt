@@ -3,7 +3,7 @@ find_package(fmt REQUIRED)
 find_package(Vulkan REQUIRED)
 # The loader is linked by its bare name, since libplacebo's prefix may have one that hides the system's.
 frameloom_add_program(chain_benchmarks SOURCES main.cpp cases.cpp copy_kernel.cpp floors.cpp resident_chain.cpp
-    LIBRARIES frameloom::effects frameloom::loaders frameloom::post frameloom::shader CLI11::CLI11 fmt::fmt vulkan)
+    LIBRARIES frameloom::effects frameloom::loaders frameloom::video frameloom::shader CLI11::CLI11 fmt::fmt vulkan)
 if(TARGET frameloom_placebo)
     target_sources(chain_benchmarks PRIVATE peer.cpp)
     target_compile_definitions(chain_benchmarks PRIVATE FRAMELOOM_HAS_PEER)

@@ -8,7 +8,7 @@
 #include "frameloom/effects/catalog.hpp"
 #include "frameloom/effects/convert.hpp"
 #include "frameloom/loaders/mpv.hpp"
-#include "frameloom/post/runner.hpp"
+#include "frameloom/video/processor.hpp"
 
 #include "floors.hpp"
 #include "peer.hpp"
@@ -178,37 +178,28 @@ void measure_first_frame(const Bench& bench, const ShaderJob& job) {
 }
 
 void measure_video(const Bench& bench, const ShaderJob& job) {
-    Recipe work = job.files.empty() ? effects::convert_format(Format::rgba16f) : load_mpv_shaders(job.files);
+    const Recipe work = job.files.empty() ? effects::convert_format(Format::rgba16f) : load_mpv_shaders(job.files);
     vulkan::Backend backend(bench.device.handles(), {.frames_in_flight = 3});
-    PostStack stack(backend,
-                    effects::from_planes(sequence({std::move(work), effects::to_planes({.color = ColorMode::stored})})),
-                    {.cache_folder = bench.cache_folder});
-    Runner runner(backend, stack);
-    const Pixels luma = noise_picture(job.size, Format::r8),
-                 chroma = noise_picture(mip_extent(job.size, 1), Format::rg8);
-    const HostInputs inputs{.input = {job.size, Format::rgba8},
-                            .externals = {{"@luma", luma}, {"@chroma", chroma}},
-                            .frame = {.output_size = job.output_size, .planes = PlaneEncoding{}},
-                            .taps = {"to_luma"}};
-    std::size_t read_back = 0;
-    const auto receive = [&] {
-        const HostResults results = runner.receive();
-        read_back = results.output.bytes.size() + results.taps.at("to_luma").bytes.size();
-    };
+    video::Processor processor(backend, work, {.post = {.cache_folder = bench.cache_folder}});
+    const Pixels noise = noise_picture(job.size, Format::rg8);
+    const video::Plane rows{noise.bytes.data(), job.size.width + 1};
+    const video::PictureFormat yuv420p = video::planar_yuv_format();
+    // With no owner, so that it is uploaded every time.
+    const video::FrameInputs inputs{{job.size, yuv420p, {rows, rows, rows}}, {}, {.output_size = job.output_size}};
     const auto render = [&] {
-        if (runner.full()) receive();
-        runner.submit(inputs);
+        if (processor.full()) (void)processor.receive();
+        processor.submit(inputs, {.output = yuv420p});
     };
     const auto finish = [&] {
-        while (runner.pending() > 0) receive();
+        while (processor.pending() > 0) (void)processor.receive();
     };
     const double rate = 1e3 / time_frames(render, finish, bench.round_ms).wall_ms;
     const BusRates bus = measure_bus(bench);
-    const double limit = std::min(bus.upload / static_cast<double>(luma.bytes.size() + chroma.bytes.size()),
-                                  bus.readback / static_cast<double>(read_back));
+    const auto bytes_of = [](Extent extent) { return 1.5 * extent.width * extent.height; };
+    const double limit = std::min(bus.upload / bytes_of(job.size), bus.readback / bytes_of(job.output_size));
     fmt::print("{} to {}: {:.0f} frames/s = {:.0f}% of the bus's {:.0f} ({:.1f} GB/s up, {:.1f} GB/s down)\n",
-               to_string(job.size), to_string(stack.plan().find("to_luma")->shape.extent), rate, 100 * rate / limit,
-               limit, bus.upload / 1e9, bus.readback / 1e9);
+               to_string(job.size), to_string(job.output_size), rate, 100 * rate / limit, limit, bus.upload / 1e9,
+               bus.readback / 1e9);
 }
 
 }  // namespace frameloom::benchmarks

@@ -1,0 +1,5 @@
+if(FRAMELOOM_PROGRAM AND UNIX)
+    find_package(CLI11 REQUIRED)
+    frameloom_add_program(program_benchmarks SOURCES main.cpp stages.cpp whole_run.cpp LIBRARIES frameloom_app CLI11::CLI11)
+    add_dependencies(program_benchmarks frameloom)
+endif()
