@@ -4,12 +4,14 @@
 
 #include "frameloom/core/error.hpp"
 
+#include "core/srgb_glsl.hpp"
 #include "core/text.hpp"
 
 namespace frameloom::effects {
 namespace {
 
 std::string_view embedded_text(std::string_view name) {
+    if (name == "srgb.glsl") return srgb_glsl;
     const auto files = embedded_files();
     const auto file = std::ranges::find(files, name, &EmbeddedFile::name);
     if (file == files.end()) throw Error(ErrorCode::invalid_shader, concat("no built-in shader '", name, "'"));

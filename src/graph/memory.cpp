@@ -17,19 +17,41 @@ void MemoryPlanner::place(Declarations& frame, const Lifetimes& lifetimes, const
     heaps_.clear();
     slots_.assign(frame.alias_group_count, {});
     latest_heirs_.assign(frame.resources.size(), nullptr);
-    for (const Request *begin = requests_.begin(), *end = begin; begin != requests_.end(); begin = end) {
-        HeapInfo heap{.memory_class = begin->memory_class};
-        for (; end != requests_.end() && end->memory_class == heap.memory_class; ++end) {
-            heap.alignment = std::max(heap.alignment, end->alignment);
-            end->resource->placement.heap = static_cast<std::uint32_t>(heaps_.size());
-        }
-        const std::span<const Request> requests(begin, end);
-        heap.size = options.memory == MemoryMode::heap
-                        ? pack(frame, requests, lifetimes, precedence, options.placement_attempts)
-                        : lay_end_to_end(requests, options.memory == MemoryMode::slots);
-        find_takeovers(frame, requests);
-        heaps_.push_back(heap);
+    for (Request *begin = requests_.begin(), *end = begin; begin != requests_.end(); begin = end) {
+        while (end != requests_.end() && end->memory_class == begin->memory_class) ++end;
+        std::span<Request> rest(begin, end);
+        while (!rest.empty()) rest = add_heap(frame, rest, lifetimes, precedence, options);
     }
+}
+
+std::span<MemoryPlanner::Request> MemoryPlanner::add_heap(Declarations& frame, std::span<Request> requests,
+                                                          const Lifetimes& lifetimes, const Precedence& precedence,
+                                                          const CompileOptions& options) {
+    for (const Request& request : requests)
+        request.resource->placement.heap = static_cast<std::uint32_t>(heaps_.size());
+    HeapInfo heap{.memory_class = requests.front().memory_class};
+    heap.size = options.memory == MemoryMode::heap
+                    ? pack(frame, requests, lifetimes, precedence, options.placement_attempts)
+                    : lay_end_to_end(requests, options.memory == MemoryMode::slots);
+
+    std::span<Request> kept = requests;
+    if (heap.size > options.max_heap_size) {
+        // Something always lies at offset 0, so every heap takes at least one.
+        const auto order = [&](const Request& request) {
+            const Placement& place = request.resource->placement;
+            return std::pair(place.offset > 0 && place.offset + place.size > options.max_heap_size, request.rank);
+        };
+        std::ranges::sort(requests, {}, order);
+        kept = {requests.begin(), std::ranges::find_if(requests, [&](const Request& one) { return order(one).first; })};
+        heap.size = 0;
+        for (const Request& request : kept) {
+            heap.size = std::max(heap.size, request.resource->placement.offset + request.resource->placement.size);
+        }
+    }
+    for (const Request& request : kept) heap.alignment = std::max(heap.alignment, request.alignment);
+    find_takeovers(frame, kept);
+    heaps_.push_back(heap);
+    return requests.subspan(kept.size());
 }
 
 // Leaves the requests sorted by class, and within a class by first use.

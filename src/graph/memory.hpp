@@ -39,6 +39,9 @@ private:
         std::uint64_t offset = 0;
     };
 
+    // Returns those that did not fit.
+    std::span<Request> add_heap(Declarations& frame, std::span<Request> requests, const Lifetimes& lifetimes,
+                                const Precedence& precedence, const CompileOptions& options);
     void gather_requests(const Lifetimes& lifetimes, const CompileOptions& options);
     void measure(const Declarations& frame);
     std::uint64_t pack(const Declarations& frame, std::span<const Request> requests, const Lifetimes& lifetimes,

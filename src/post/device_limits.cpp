@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "shader/lower/lower.hpp"
+#include "vulkan/device/features.hpp"
 
 namespace frameloom::post {
 namespace {
@@ -38,26 +39,6 @@ steps::FormatSupport query_format(const vulkan::Backend& backend, Format format)
     };
 }
 
-std::vector<std::string> feature_names(const vulkan::Features& enabled) {
-    const std::pair<std::string_view, bool> known[] = {
-        {"shaderFloat16", enabled.float16},
-        {"shaderInt16", enabled.int16},
-        {"shaderFloat64", enabled.float64},
-        {"shaderInt8", enabled.int8},
-        {"shaderInt64", enabled.int64},
-        {"shaderIntegerDotProduct", enabled.integer_dot_product},
-        {"shaderImageGatherExtended", enabled.gather_extended},
-        {"shaderDemoteToHelperInvocation", enabled.demote_to_helper},
-        {"sampleRateShading", enabled.sample_rate_shading},
-        {"uniformAndStorageBuffer16BitAccess", enabled.storage_16bit},
-    };
-    std::vector<std::string> names;
-    for (const auto& [name, is_enabled] : known) {
-        if (is_enabled) names.emplace_back(name);
-    }
-    return names;
-}
-
 }  // namespace
 
 steps::DeviceLimits query_limits(const vulkan::Backend& backend) {
@@ -74,7 +55,7 @@ steps::DeviceLimits query_limits(const vulkan::Backend& backend) {
         .invocations = limits.maxComputeWorkGroupInvocations,
         .work_group = std::to_array(limits.maxComputeWorkGroupSize),
         .memory_bytes = device_memory(backend),
-        .features = feature_names(backend.handles().features),
+        .features = vulkan::shader_features(backend.handles()),
     };
     for (const FormatInfo& info : all_formats())
         found.formats[index_of(info.format)] = query_format(backend, info.format);

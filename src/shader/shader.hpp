@@ -20,6 +20,9 @@ enum class Inputs { uv, varyings };
 // Of a sampler2D or image2D, a sampler3D or image3D, and a samplerCube.
 enum class Dimension { flat, volume, cube };
 
+// How tightly blocks are packed. Each allows all that the one before does, and all but the first need a feature.
+enum class BlockLayout { standard, std430_uniforms, scalar };
+
 using Spirv = std::vector<std::uint32_t>;
 
 // `other` is any type that is not 32 bits wide. A bool in a block is an unsigned integer in SPIR-V.
@@ -64,6 +67,8 @@ struct Sampler : Resource {
     // Only ever read at the fragment's own UV or coordinate. If the input has the target's size and one mip, a
     // nearest filter then gives the exact texel, and a kernel can forward the value instead of storing it.
     bool own_texel_only = false;
+    // Set only with `own_texel_only`: what it reads may be rounded or compared, so that its last bit can matter.
+    bool feeds_decisions = false;
 };
 
 struct StorageImage : Resource {
@@ -101,7 +106,9 @@ struct Shader {
     std::vector<Block> uniform_blocks;
     std::optional<Block> push_constants;
     std::array<std::uint32_t, 3> work_group{1, 1, 1};
-    std::vector<std::string> features;  // Optional Vulkan features that it needs, as "shaderFloat64".
+    std::uint32_t shared_bytes = 0;
+    BlockLayout layout = BlockLayout::standard;
+    std::vector<std::string> features;  // What it needs that Vulkan leaves optional, as "shaderFloat64".
 
     std::string draw_only;      // Why no dispatch can stand in for this fragment shader; empty if one can.
     std::uint32_t samples = 0;  // Sampling instructions in the code, and all instructions: a measure of its weight.

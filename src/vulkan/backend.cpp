@@ -103,15 +103,17 @@ const CompiledGraph& Backend::compile(Graph& graph) {
 
     const DeviceContext& context = state_->context;
     TransientPool& pool = state_->pool;
+    const VkDeviceSize page = context.properties.limits.bufferImageGranularity;
     pool.begin_round();
     const CompiledGraph& compiled = graph.compile({
         .families = {context.queues.families.data(), all_queues.size()},
         .fold = {context.queues.fold.data(), all_queues.size()},
         .logical_families = families_of_their_own,
-        .split_barriers = context.options.split_barriers,
+        .split_barriers = context.options.split_barriers && context.has_events,
         .memory_requirements = [&pool](const ResourceInfo& info) { return pool.requirements(info); },
         .memory = context.options.memory,
         .placement_attempts = context.options.placement_attempts,
+        .max_heap_size = context.max_allocation_size / page * page,  // Heaps are allocated in whole pages.
     });
     state_->bound.bind(compiled, context, pool);
     state_->compiled_graph = &graph;

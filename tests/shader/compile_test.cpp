@@ -34,6 +34,24 @@ TEST_F(Compile, ErrorsNameTheUsersFileAndLine) {
     EXPECT_TRUE(fails_with([&] { load("main.frag"); }, "bad.glsl:3:"));
 }
 
+TEST_F(Compile, ErrorsHaveTheirPlaceInFields) {
+    const auto place_of = [](const Glsl& source) {
+        try {
+            compile_glsl(source, Cache());
+        } catch (const Error& error) {
+            return error.location();
+        }
+        return Location{};
+    };
+    EXPECT_EQ(place_of({.text = "\nint a = b;\nint c = d;", .file = "C:/a 1.toml", .first_line = 20}),
+              (Location{"C:/a 1.toml", 21}));
+    EXPECT_EQ(place_of({.text = "void main() {}", .file = "a.toml", .first_line = 20}), (Location{"a.toml", 20}));
+    EXPECT_EQ(place_of({.text = "int no_main;", .file = "pass1"}), (Location{"pass1"}));
+    const auto included = write("bad.glsl", "\n\nfloat x = missing;");
+    EXPECT_EQ(place_of({.text = "#include \"bad.glsl\"", .file = folder / "main.frag"}),
+              (Location{included.string(), 3}));
+}
+
 TEST_F(Compile, IncludesAreRelativeToTheirIncluderAndListed) {
     const auto inner = write("lib/inner.glsl", "const float x = 0.5;");
     const auto outer = write("lib/outer.glsl", "#include \"inner.glsl\"");

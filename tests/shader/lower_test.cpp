@@ -5,6 +5,7 @@
 #include <shaderc/shaderc.hpp>
 
 #include "shader/helpers.hpp"
+#include "shader/lower/filtering.hpp"
 #include "shader/spirv/module.hpp"
 
 // The structure of kernels. Their pixels are tested where chains run.
@@ -99,6 +100,57 @@ TEST(Lower, OnlyWholeTexelOffsetsAreCountedInTexels) {
     EXPECT_EQ(count_calls(Extent{7, 7}) - count_calls({}), 1);
     EXPECT_EQ(count_calls(Extent{14, 14}) - count_calls({}), 2);
     EXPECT_EQ(count_calls(Extent{8, 7}) - count_calls({}), 0);
+}
+
+TEST(Lower, ATinyOffsetIsNoWholeTexelAndAQuotientIs) {
+    const auto is_counted_in_texels = [](const std::string& offset, Extent extent) {
+        const Shader shader = fragment("color = texture(sourceTex, uv + " + offset + ");");
+        return count_of(lower({.passes = {{&shader, {{}}}}, .extent = extent}, Cache()), spv::OpFAdd) <
+               count_of(lower({.passes = {{&shader, {{}}}}}, Cache()), spv::OpFAdd);
+    };
+    EXPECT_FALSE(is_counted_in_texels("vec2(1e-5)", {1, 1}));
+    EXPECT_FALSE(is_counted_in_texels("vec2(1.00001, 0)", {1, 1}));
+    EXPECT_TRUE(is_counted_in_texels("1.0 / vec2(1920, 1080) * vec2(-1, 3)", {1920, 1080}));
+    EXPECT_TRUE(is_counted_in_texels("1.0 / vec2(853, 479) * vec2(7, 0)", {1706, 958}));
+}
+
+TEST(Lower, ANormalizedValueIsNotForwardedToADecision) {
+    const auto takes = [](Format format, const std::string& body) {
+        const std::string helpers =
+            "void get(out vec4 to) { to = texture(sourceTex, uv); } float same(float x) { return x; }";
+        const std::string text = fragment_text("run();", "void run();") + helpers + "void run() {" + body + "}";
+        return can_forward(format, compile_glsl({.text = text}, Cache()).samplers.at(0));
+    };
+    for (const char* body :
+         {"color = floor(255 * texture(sourceTex, uv));", "vec4 v; get(v); color = vec4(v.g >= 0.2);",
+          "vec4 v[2]; v[1].r = same(texture(sourceTex, uv).r); color = vec4(int(v[1].r * 255));"}) {
+        EXPECT_FALSE(takes(Format::rgba8, body)) << body;
+        EXPECT_TRUE(takes(Format::rgba16f, body)) << body;
+    }
+    EXPECT_TRUE(takes(Format::rgba8, "get(color); color = max(color, 0.5) * floor(uv.x * 8);"));
+    EXPECT_FALSE(takes(Format::rgba16f, "color = texture(sourceTex, uv * 2);"));
+}
+
+TEST(Lower, AShaderFiltersOnlyTheMarkedSamplers) {
+    const Shader plain = fragment(R"(
+        color = f(other) + f(sourceTex) + textureProj(other, vec4(uv, 0, 2)) + texture(sourceTex, uv) +
+                textureGradOffset(lut, uv.xyx, vec3(0), vec3(0), ivec3(1)) + texelFetch(other, ivec2(0), 0);)",
+                                  R"(
+        layout(binding = 1) uniform sampler2D other;
+        layout(binding = 2) uniform sampler3D lut;
+        vec4 f(sampler2D s) { return textureOffset(s, vec2(0.5), ivec2(1)); })");
+    EXPECT_EQ(filter_in_shader(plain, {false, false, false}, Cache()).digest, plain.digest);
+    std::vector<bool> marks;
+    std::vector<KernelRead> reads;
+    for (const Sampler& sampler : plain.samplers) {
+        marks.push_back(sampler.name != "sourceTex");
+        reads.push_back({.index = sampler.binding});
+    }
+    const Shader shader = filter_in_shader(plain, marks, Cache());
+    EXPECT_NE(shader.digest, plain.digest);
+    // Each of the two filters has two reads in its code.
+    EXPECT_EQ(count_of(lower({.passes = {{&shader, reads}}}, Cache()), spv::OpImageSampleExplicitLod),
+              count_of(lower({.passes = {{&plain, reads}}}, Cache()), spv::OpImageSampleExplicitLod) + 4);
 }
 
 TEST(Lower, TakesOptimizedAndDebugSpirvOfEveryVersion) {

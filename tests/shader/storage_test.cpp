@@ -78,7 +78,13 @@ TEST(Storage, OnlyTheTargetIsRetargeted) {
     const Spirv spirv = retarget(shader, 1, Format::bgra8);
     EXPECT_EQ(image_formats_by_binding(spirv),
               (std::map<Word, Word>{{0, spv::ImageFormatRgba16f}, {1, spv::ImageFormatRgba8}}));
-    EXPECT_EQ(std::ranges::count(parse(spirv).code, spv::OpVectorShuffle, &Instruction::op), 1);
+    const Module module = parse(spirv);
+    const Index index(module);
+    std::vector<spv::Op> stored;
+    for (const Instruction& write : module.code) {
+        if (write.op == spv::OpImageWrite) stored.push_back(index[write[2]].op);
+    }
+    EXPECT_EQ(stored, (std::vector{spv::OpImageRead, spv::OpFunctionCall}));
     EXPECT_TRUE(fails_with([&] { retarget(shader, 0, Format::bgra8); }, "cannot have its accesses encoded"));
 }
 

@@ -1,37 +1,42 @@
 #include "support/gpu.hpp"
 
 #include <cstdlib>
-#include <optional>
+#include <map>
+
+#include "support/pose.hpp"
 
 namespace frameloom::test {
 namespace {
 
-std::optional<vulkan::Device> the_device;
+std::map<std::string, vulkan::Device> devices_by_pose;
 
-// The layer's own statics are gone by the time that ours are destroyed, so the device must go before main returns.
+// The layer's own statics are gone by the time that ours are destroyed, so the devices must go before main returns.
 class DeviceCloser : public ::testing::Environment {
-    void TearDown() override { the_device.reset(); }
+    void TearDown() override { devices_by_pose.clear(); }
 };
 
 [[maybe_unused]] const auto* const device_closer = ::testing::AddGlobalTestEnvironment(new DeviceCloser);
 
 }  // namespace
 
+vulkan::Device& posing_device(std::string_view pose) {
+    const auto known = devices_by_pose.find(std::string(pose));
+    return known != devices_by_pose.end() ? known->second
+                                          : devices_by_pose.emplace(pose, open_device(pose)).first->second;
+}
+
 vulkan::Device& shared_device() {
-    if (!the_device) {
-        const char* wanted = std::getenv("FRAMELOOM_TEST_DEVICE");
-        the_device.emplace(vkGetInstanceProcAddr,
-                           vulkan::DeviceOptions{.device = wanted ? wanted : "", .validate = true});
-    }
-    return *the_device;
+    const char* pose = std::getenv("FRAMELOOM_TEST_POSE");
+    return posing_device(pose ? pose : "");
 }
 
 GpuTest::~GpuTest() {
-    if (!the_device) return;
     constexpr std::size_t most_shown = 5;
-    const auto findings = the_device->take_findings();
-    for (std::size_t i = 0; i < findings.size() && i < most_shown; ++i) {
-        ADD_FAILURE() << "validation finding " << i + 1 << " of " << findings.size() << ": " << findings[i];
+    for (auto& [pose, device] : devices_by_pose) {
+        const auto findings = device.take_findings();
+        for (std::size_t i = 0; i < findings.size() && i < most_shown; ++i) {
+            ADD_FAILURE() << "validation finding " << i + 1 << " of " << findings.size() << ": " << findings[i];
+        }
     }
 }
 

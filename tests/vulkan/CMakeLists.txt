@@ -1,5 +1,5 @@
 find_package(Vulkan REQUIRED COMPONENTS glslc)
-frameloom_add_tests(vulkan LIBRARIES test_support)
+frameloom_add_tests(vulkan LIBRARIES test_support ${CMAKE_DL_LIBS})
 
 # Compiles a shader into the table of test_shaders.inc, which maps names to SPIR-V.
 set(shader_table "")

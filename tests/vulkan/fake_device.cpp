@@ -189,6 +189,11 @@ struct Driver {
             *out = {.apiVersion = current->api_version, .deviceName = "fake"};
             out->limits.bufferImageGranularity = buffer_image_granularity;
         };
+        vk.vkGetPhysicalDeviceProperties2 = [](auto, VkPhysicalDeviceProperties2* out) {
+            auto* limits = static_cast<VkPhysicalDeviceMaintenance3Properties*>(out->pNext);
+            if (limits->sType != VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES) return;
+            limits->maxMemoryAllocationSize = current->max_allocation_size;
+        };
         vk.vkGetPhysicalDeviceFeatures2 = [](auto, VkPhysicalDeviceFeatures2* out) {
             for (auto* link = static_cast<VkBaseOutStructure*>(out->pNext); link; link = link->pNext) {
                 if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES) {
@@ -330,6 +335,8 @@ struct Driver {
             FRAMELOOM_VULKAN_INSTANCE_FUNCTIONS(FRAMELOOM_ENTRY)
             FRAMELOOM_VULKAN_DEVICE_FUNCTIONS(FRAMELOOM_ENTRY)
             FRAMELOOM_VULKAN_DEBUG_FUNCTIONS(FRAMELOOM_ENTRY)
+            by_name["vkEnumerateDeviceExtensionProperties"] =
+                reinterpret_cast<PFN_vkVoidFunction>(DoesNothing<PFN_vkEnumerateDeviceExtensionProperties>::call);
             return by_name;
         }();
         return table.at(wanted);

@@ -40,6 +40,7 @@ public:
     std::size_t host_waits = 0;
     std::uint32_t api_version = VK_API_VERSION_1_3;
     bool has_synchronization2 = true;
+    VkDeviceSize max_allocation_size = VkDeviceSize{1} << 30;
 
     // The call with this number, counting all that can fail from 1, returns `failure`.
     std::size_t failing_call = 0;

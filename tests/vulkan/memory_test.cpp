@@ -43,6 +43,48 @@ TEST(MemoryModes, AllocateWhatTheyReport) {
     }
 }
 
+TEST(MemoryModes, SplitTheirHeapsAtTheLargestAllocation) {
+    constexpr VkDeviceSize image = 4 * 32 * 32;
+    for (const auto& [mode, images] :
+         {std::pair(MemoryMode::heap, 2U), {MemoryMode::slots, 3U}, {MemoryMode::unshared, 4U}}) {
+        FakeRig rig;
+        rig.device.max_allocation_size = 2 * image - 1;
+        rig.harness.replace_backend(fake::FakeDevice::handles(), {.memory = mode});
+        const Image out = rig.lasting("out");
+        for (int frame = 0; frame < 3; ++frame) submit_chain(rig, out, 32);
+
+        EXPECT_EQ(rig.backend.memory().allocated_bytes, images * image);
+        EXPECT_EQ(rig.device.live_memory.size(), images + 1);
+        EXPECT_TRUE(rig.is_faultless());
+    }
+}
+
+TEST(SplitHeaps, KeepRandomGraphsFaultless) {
+    std::size_t most_allocations = 0;
+    for (unsigned seed = 0; seed < 24; ++seed) {
+        FakeRig rig;
+        rig.device.max_allocation_size = fake::buffer_image_granularity * (1 + seed % 4);
+        rig.harness.replace_backend(fake::FakeDevice::handles(), {.frames_in_flight = 3});
+        const Workload workload = random_workload(seed, 4, 20);
+        FakePerformer performer(rig.device);
+        WorkloadPlayer player(rig.backend, workload, performer);
+        for (std::size_t frame = 0; frame < workload.frames.size(); ++frame) {
+            player.declare(rig.graph, frame);
+            rig.backend.begin_frame();
+            const CompiledGraph& compiled = rig.backend.compile(rig.graph);
+            most_allocations = std::max(most_allocations, compiled.heaps.size());
+            for (const ResourceInfo& resource : compiled.resources) {
+                const Placement& place = resource.placement;
+                EXPECT_TRUE(place.offset == 0 || place.offset + place.size <= rig.device.max_allocation_size);
+            }
+            rig.backend.submit(compiled);
+            rig.graph.reset();
+        }
+        ASSERT_TRUE(rig.is_faultless()) << "seed " << seed;
+    }
+    EXPECT_GT(most_allocations, 3U);  // The device has three memory types.
+}
+
 TEST(WarmFrames, CreateNothingAndAllocateNothing) {
     for (unsigned seed = 0; seed < 8; ++seed) {
         FakeRig rig({.time_passes = seed % 2 == 0, .split_barriers = seed % 4 < 2});

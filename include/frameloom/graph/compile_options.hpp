@@ -33,6 +33,8 @@ struct CompileOptions {
     MemoryMode memory = MemoryMode::heap;
     /// As `PlacementOptions::attempts`.
     std::uint32_t placement_attempts = 1;
+    /// What would end past this goes to a further heap of its class. Only one resource that is larger makes one larger.
+    std::uint64_t max_heap_size = UINT64_MAX;
 };
 
 }  // namespace frameloom

@@ -106,7 +106,7 @@ enum class ResourceKind : std::uint8_t {
 struct MemoryRequirements {
     std::uint64_t size = 0;          ///< 0 if the graph is not to place it.
     std::uint64_t alignment = 1;     ///< A power of two.
-    std::uint32_t memory_class = 0;  ///< Any number. Each class has its own heap.
+    std::uint32_t memory_class = 0;  ///< Any number. Classes share no heap.
 };
 
 /// Where a transient resource lies.
@@ -153,7 +153,7 @@ struct ResourceInfo {
     }
 };
 
-/// The memory of one class.
+/// Memory of one class.
 struct HeapInfo {
     std::uint32_t memory_class = 0;
     std::uint64_t size = 0;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -33,6 +34,8 @@ struct Features {
     bool gather_extended = false;               ///< `shaderImageGatherExtended`.
     bool demote_to_helper = false;              ///< `shaderDemoteToHelperInvocation`.
     bool sample_rate_shading = false;           ///< `sampleRateShading`.
+    /// Any others, by Vulkan's names for them, as in "fragmentStoresAndAtomics". They must last as the handles do.
+    std::span<const char* const> others;
 };
 
 /// The raw handles that a backend borrows. They must outlive it, and everything made through it.
@@ -75,7 +78,7 @@ struct DeviceOptions {
 };
 
 /// An instance and a device for a host that has none, with a queue for each kind of work that the hardware can run
-/// apart, and every one of `Features` that it offers. It must outlive the backends that borrow it.
+/// apart, and every feature that it offers and that a chain can use. It must outlive the backends that borrow it.
 class Device {
 public:
     /// `loader` is `vkGetInstanceProcAddr`, however the host got it. Throws `unsupported`, saying what to install, if

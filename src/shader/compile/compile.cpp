@@ -46,6 +46,12 @@ std::optional<Translation> from_entry(const std::string& bytes) {
     return translation;
 }
 
+// Validating takes long, and GLSL can leave the standard layout only by this extension, which its SPIR-V then names.
+BlockLayout layout_of_glsl(const Spirv& spirv) {
+    if (as_bytes(spirv).find("GL_EXT_scalar_block_layout") == std::string_view::npos) return BlockLayout::standard;
+    return find_layout(spirv).value_or(BlockLayout::scalar);
+}
+
 }  // namespace
 
 Shader compile_glsl(const Glsl& source, const Cache& cache) {
@@ -58,22 +64,22 @@ Shader compile_glsl(const Glsl& source, const Cache& cache) {
         translation = translate(source);
         cache.store(key, to_entry(*translation));
     }
-    Shader shader = reflect(source.kind, translation->spirv,
-                            source.first_line > 1 ? concat(name, ":", source.first_line) : name, source.inputs);
+    Shader shader = reflect(source.kind, translation->spirv, {name, source.first_line > 1 ? source.first_line : 0},
+                            source.inputs, layout_of_glsl(translation->spirv));
     for (const IncludedFile& file : translation->includes) shader.files.push_back(file.path);
     return shader;
 }
 
 Shader load_spirv(ShaderKind kind, std::string_view bytes, const std::string& name, Inputs inputs) {
     const Spirv spirv = as_words(bytes);
-    std::optional<std::string> flaw;
-    if (spirv.empty() || spirv[0] != spv::MagicNumber) {
-        flaw = "it does not begin with SPIR-V's magic number";
-    } else {
-        flaw = bytes.size() % sizeof(Word) != 0 ? "it ends in the middle of a word" : find_flaw(spirv);
-    }
-    if (flaw) throw Error(ErrorCode::invalid_shader, concat(name, ": damaged, or not SPIR-V for Vulkan: ", *flaw));
-    return reflect(kind, spirv, name, inputs);
+    const auto damage = [&](std::string_view flaw) {
+        return Error(ErrorCode::invalid_shader, concat(name, ": damaged, or not SPIR-V for Vulkan: ", flaw), {name});
+    };
+    if (spirv.empty() || spirv[0] != spv::MagicNumber) throw damage("it does not begin with SPIR-V's magic number");
+    if (bytes.size() % sizeof(Word) != 0) throw damage("it ends in the middle of a word");
+    const std::optional<BlockLayout> layout = find_layout(spirv);
+    if (!layout) throw damage(find_flaw(spirv, BlockLayout::scalar).value_or(""));
+    return reflect(kind, spirv, {name}, inputs, *layout);
 }
 
 Shader fullscreen_vertex_shader(const Cache& cache) {

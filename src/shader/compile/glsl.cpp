@@ -1,6 +1,7 @@
 #include "shader/compile/glsl.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <list>
 #include <sstream>
 
@@ -104,6 +105,18 @@ std::string first_errors(const std::string& log) {
     return errors.empty() ? log : errors;
 }
 
+// shaderc gives the place only as text, "file:line: error: ", where the line may be missing.
+Location place_of_first(const std::string& errors, const std::string& main_file) {
+    const std::size_t end = errors.find(": error: ");
+    if (end == std::string::npos) return {.file = main_file};
+    const std::string place = errors.substr(0, end);
+    const std::size_t colon = place.find_last_not_of("0123456789");
+    if (colon == std::string::npos || place[colon] != ':') return {.file = place};
+    Location location{.file = place.substr(0, colon)};
+    std::from_chars(place.data() + colon + 1, place.data() + place.size(), location.line);
+    return location;
+}
+
 }  // namespace
 
 Translation translate(const Glsl& source) {
@@ -123,7 +136,8 @@ Translation translate(const Glsl& source) {
     static const shaderc::Compiler compiler;
     const auto result = compiler.CompileGlslToSpv(text, kinds[static_cast<int>(source.kind)], name.c_str(), options);
     if (result.GetCompilationStatus() != shaderc_compilation_status_success) {
-        throw Error(ErrorCode::invalid_shader, first_errors(result.GetErrorMessage()));
+        const std::string errors = first_errors(result.GetErrorMessage());
+        throw Error(ErrorCode::invalid_shader, errors, place_of_first(errors, name));
     }
     translation.spirv.assign(result.begin(), result.end());
     return translation;

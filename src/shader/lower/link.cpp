@@ -7,6 +7,7 @@
 
 #include "core/text.hpp"
 #include "shader/lower/rewrite.hpp"
+#include "shader/spirv/edit.hpp"
 #include "shader/spirv/index.hpp"
 
 namespace frameloom::shader {
@@ -101,9 +102,7 @@ private:
 
     void replace_stub() {
         const Id stub = host_.symbols.at(concat("flShade", number_, "("));
-        Instructions& code = host_.module.code;
-        const auto first = std::ranges::find(code, stub, &Instruction::result);
-        code.erase(first, std::ranges::find(first, code.end(), spv::OpFunctionEnd, &Instruction::op) + 1);
+        remove_function(host_.module, stub);
         substitute(guest_.entry_function(), stub);
     }
 

@@ -57,6 +57,12 @@ Kernel lay_out(const KernelSpec& spec) {
     return kernel;
 }
 
+BlockLayout loosest_layout(const KernelSpec& spec) {
+    BlockLayout layout = BlockLayout::standard;
+    for (const KernelPass& pass : spec.passes) layout = std::max(layout, pass.fragment->layout);
+    return layout;
+}
+
 std::string cache_key(const KernelSpec& spec, const std::string& wrapper) {
     std::string passes;
     for (const KernelPass& pass : spec.passes) {
@@ -81,6 +87,11 @@ bool is_bgra(Format target) {
 
 bool can_forward(Format target) {
     return target != Format::r11g11b10f;  // Devices differ too much in how they round it.
+}
+
+bool can_forward(Format target, const Sampler& reader) {
+    // Devices differ in the last bit of a normalized step as a float, and so in `floor(255 * value)`.
+    return can_forward(target) && reader.own_texel_only && (format_info(target).is_float || !reader.feeds_decisions);
 }
 
 std::uint32_t push_offset_after(std::uint32_t bytes, const Block& next) {
@@ -112,7 +123,7 @@ Kernel lower(const KernelSpec& spec, const Cache& cache) {
     kernel.spirv =
         link(translate({.kind = ShaderKind::compute, .text = wrapper, .file = "kernel"}).spirv, spec, kernel);
     // A driver given invalid SPIR-V may do anything, and a .spv file can hold what no compiler would write.
-    if (const std::optional<std::string> flaw = find_flaw(kernel.spirv)) {
+    if (const std::optional<std::string> flaw = find_flaw(kernel.spirv, loosest_layout(spec))) {
         throw Error(ErrorCode::unsupported, concat("its SPIR-V is not valid as a compute shader: ", *flaw));
     }
     cache.store(key, as_bytes(kernel.spirv));

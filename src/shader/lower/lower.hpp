@@ -23,6 +23,9 @@ bool is_bgra(Format target);
 // Whether a kernel can round a value as a target of this format would.
 bool can_forward(Format target);
 
+// Whether the sampler may be given such a value in place of the target's texel.
+bool can_forward(Format target, const Sampler& reader);
+
 // Why the shader must stay a draw, as in "it uses discard", or nothing. `mipped` has an entry for each of
 // `fragment.samplers`: whether its input has more than one mip.
 std::optional<std::string> why_not_lowered(const Shader& fragment, const std::vector<bool>& mipped);

@@ -1,16 +1,14 @@
 #include "shader/lower/retarget.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <unordered_set>
 #include <utility>
-
-#include <spirv/unified1/GLSL.std.450.h>
 
 #include "frameloom/core/error.hpp"
 
 #include "core/text.hpp"
-#include "shader/lower/lower.hpp"
+#include "shader/lower/encoding.hpp"
+#include "shader/lower/glsl_function.hpp"
 #include "shader/spirv/interface.hpp"
 #include "shader/spirv/reflect.hpp"
 
@@ -94,73 +92,29 @@ Module with_format(const Spirv& spirv, const StorageImage& image, Format format)
     return module;
 }
 
-Spirv assemble_valid(Module module, Format format) {
+Spirv assemble_valid(Module module, BlockLayout layout, Format format) {
     Spirv spirv = assemble(std::move(module));
-    if (const auto flaw = find_flaw(spirv)) {
+    if (const auto flaw = find_flaw(spirv, layout)) {
         throw Error(ErrorCode::unsupported, concat("cannot be made to write ", to_string(format), ": ", *flaw));
     }
     return spirv;
 }
 
-// Appends arithmetic on vec4s to a function's code.
-class Encoder {
-public:
-    Encoder(Module& module, Instructions& code)
-        : module_(module),
-          code_(code),
-          scalar_(module.declare(spv::OpTypeFloat, 0, {literal(32)})),
-          vector_(module.declare(spv::OpTypeVector, 0, {id(scalar_), literal(4)})) {}
-
-    // The same as the wrapper's encode_srgb.
-    Operand to_srgb(Operand color) {
-        const Operand light = call(GLSLstd450FClamp, {color, splat(0), splat(1)});
-        const Operand curve =
-            call(GLSLstd450Fma, {call(GLSLstd450Pow, {light, splat(1 / 2.4F)}), splat(1.055F), splat(-0.055F)});
-        const Operand is_bright = call(GLSLstd450Step, {splat(0.0031308F), light});
-        const Operand encoded = call(GLSLstd450FMix, {add(spv::OpFMul, {light, splat(12.92F)}), curve, is_bright});
-        const Operand with_alpha =
-            add(spv::OpVectorShuffle, {encoded, light, literal(0), literal(1), literal(2), literal(7)});
-        return add(spv::OpFDiv, {call(GLSLstd450RoundEven, {add(spv::OpFMul, {with_alpha, splat(255)})}), splat(255)});
-    }
-
-    Operand to_bgra(Operand color) {
-        return add(spv::OpVectorShuffle, {color, color, literal(2), literal(1), literal(0), literal(3)});
-    }
-
-private:
-    Operand add(spv::Op op, std::vector<Operand> operands) {
-        code_.push_back({op, vector_, module_.new_id(), std::move(operands)});
-        return id(code_.back().result);
-    }
-
-    Operand call(GLSLstd450 function, std::vector<Operand> arguments) {
-        arguments.insert(arguments.begin(), {id(module_.imports.at(0).result), literal(function)});
-        return add(spv::OpExtInst, std::move(arguments));
-    }
-
-    Operand splat(float value) {
-        const Operand part = id(module_.declare(spv::OpConstant, scalar_, {literal(std::bit_cast<Word>(value))}));
-        return id(module_.declare(spv::OpConstantComposite, vector_, {part, part, part, part}));
-    }
-
-    Module& module_;
-    Instructions& code_;
-    Id scalar_;
-    Id vector_;
-};
-
-void encode_stores(Module& module, const StorageImage& image, Format target) {
-    if (image.read || module.imports.empty()) {
-        throw Error(ErrorCode::unsupported, concat("cannot have its accesses encoded for ", to_string(target)));
-    }
+void encode_stores(Module& module, const StorageImage& image, Format target, const Cache& cache) {
     const std::unordered_set<Id> aliases = aliases_of(Index(module), variable_of(module, image));
+    const std::string glsl =
+        concat(encoding_functions(), "vec4 encode(const vec4 color) { return ", encoded("color", target), "; }");
+    const Id encode = import_glsl_function(module, glsl, "encode", "encode(vec4(0))", cache);
+    const Id scalar = module.declare(spv::OpTypeFloat, 0, {literal(32)});
+    const Id vec4 = module.declare(spv::OpTypeVector, 0, {id(scalar), literal(4)});
+    const Index index(module);
     Instructions code;
-    Encoder encoder(module, code);
-    for (Instruction& instruction : module.code) {
-        if (instruction.op == spv::OpImageWrite && aliases.contains(instruction[0])) {
-            Operand& texel = instruction.operands[2];
-            if (format_info(target).is_srgb) texel = encoder.to_srgb(texel);
-            if (is_bgra(target)) texel = encoder.to_bgra(texel);
+    for (Instruction instruction : module.code) {
+        // Compilers for HLSL store only the channels that an image has. Those go as they are, if the format lets them.
+        if (instruction.op == spv::OpImageWrite && aliases.contains(instruction[0]) &&
+            (index[instruction[2]].type == vec4 || storage_format(target) != target)) {
+            code.push_back({spv::OpFunctionCall, vec4, module.new_id(), {id(encode), instruction.operands[2]}});
+            instruction.operands[2] = id(code.back().result);
         }
         code.push_back(std::move(instruction));
     }
@@ -177,18 +131,21 @@ Shader declare_format(Shader shader, std::size_t image, Format format) {
     }
     if (std::exchange(declared.format, format) == format || !declared.used) return shader;
     for (Spirv* code : {&shader.spirv, &shader.kernel_spirv}) {
-        if (!code->empty()) *code = assemble_valid(with_format(*code, declared, format), format);
+        if (!code->empty()) *code = assemble_valid(with_format(*code, declared, format), shader.layout, format);
     }
     shader.digest = digest_of(shader);
     return shader;
 }
 
-Spirv retarget(const Shader& compute, std::size_t target_image, Format target) {
+Spirv retarget(const Shader& compute, std::size_t target_image, Format target, const Cache& cache) {
     const StorageImage& image = compute.storage_images.at(target_image);
     if (!image.used) return compute.spirv;
     Module module = with_format(compute.spirv, image, storage_format(target));
-    if (storage_format(target) != target) encode_stores(module, image, target);
-    return assemble_valid(std::move(module), target);
+    if (storage_format(target) != target && image.read) {
+        throw Error(ErrorCode::unsupported, concat("cannot have its accesses encoded for ", to_string(target)));
+    }
+    if (!format_info(target).is_float) encode_stores(module, image, target, cache);
+    return assemble_valid(std::move(module), compute.layout, target);
 }
 
 }  // namespace frameloom::shader

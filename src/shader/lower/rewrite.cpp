@@ -9,8 +9,8 @@
 namespace frameloom::shader {
 namespace {
 
-// In texels: far below the 1/256 that samplers resolve, and above the error of a float's quotient.
-constexpr float whole_texel_tolerance = 1.0F / 65536;
+// As a share of the offset: the error of a few operations on floats. So nothing but zero counts as zero.
+constexpr float whole_texel_tolerance = 0x1p-21F;
 
 // `precise` in GLSL forbids reordering.
 bool may_reorder(const Instruction& instruction, const Index& index) {
@@ -89,7 +89,9 @@ std::optional<std::array<float, 2>> whole_texel_offset(const Instruction& instru
     if (!offset) return std::nullopt;
     const float x = (*offset)[0] * static_cast<float>(target.width),
                 y = (*offset)[1] * static_cast<float>(target.height);
-    const auto is_whole = [](float texels) { return std::abs(texels - std::round(texels)) < whole_texel_tolerance; };
+    const auto is_whole = [](float texels) {
+        return std::abs(texels - std::round(texels)) <= std::abs(texels) * whole_texel_tolerance;
+    };
     if (!is_whole(x) || !is_whole(y)) return std::nullopt;
     return std::array{std::round(x), std::round(y)};
 }

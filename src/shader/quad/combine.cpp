@@ -132,6 +132,7 @@ Shader combine_stages(const Shader& vertex, const Shader& fragment, std::span<co
 
     Shader shader = fragment;
     shader.varying_locations = count_locations(vertex_module);
+    shader.layout = std::max(vertex.layout, fragment.layout);
     share_resources(vertex, vertex_module, shader);
     for (const auto& file : vertex.files) add_if_new(shader.files, file);
     for (const std::string& feature : vertex.features) add_if_new(shader.features, feature);

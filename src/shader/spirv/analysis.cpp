@@ -7,6 +7,7 @@
 
 #include "core/text.hpp"
 #include "shader/lower/rewrite.hpp"
+#include "shader/spirv/decisions.hpp"
 
 namespace frameloom::shader {
 namespace {
@@ -237,9 +238,8 @@ std::string find_draw_only_reason(const Module& module, const Index& index, Inpu
     }
     for (const Instruction& capability : module.capabilities) {
         if (std::ranges::count(stage_neutral_capabilities, static_cast<spv::Capability>(capability[0])) > 0) continue;
-        const bool is_subgroup =
-            capability[0] >= spv::CapabilityGroupNonUniform && capability[0] <= spv::CapabilityGroupNonUniformQuad;
-        return is_subgroup ? "it uses subgroup operations" : concat("it needs the SPIR-V capability ", capability[0]);
+        if (is_subgroup_capability(capability[0])) return "it uses subgroup operations";
+        return concat("it needs the SPIR-V capability ", capability_name(capability[0]));
     }
     return {};
 }
@@ -255,12 +255,15 @@ void analyse_sampling(const Module& module, const Index& index, Inputs inputs, s
     for (Sampler& sampler : samplers) {
         if (!sampler.used) continue;
         sampler.own_texel_only = sampler.dimension == Dimension::flat && inputs == Inputs::uv;
+        std::vector<Id> texels;
         for (const Instruction* consumer : find_consumers(index, variables_of(module, sampler))) {
             const bool is_query = consumer->op >= spv::OpImageQuerySizeLod && consumer->op <= spv::OpImageQuerySamples;
             const bool escapes = !reads_texels(*consumer) && !is_query;
             sampler.implicit_lod |= samples_implicitly(*consumer) || (escapes && implicit_through_parameter);
             sampler.own_texel_only &= reads_own_texel(*consumer, index, flow);
+            texels.push_back(consumer->result);
         }
+        sampler.feeds_decisions = sampler.own_texel_only && feeds_decisions(module, index, texels);
     }
 }
 

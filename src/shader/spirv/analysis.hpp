@@ -11,7 +11,7 @@ namespace frameloom::shader {
 // See `Shader::draw_only`.
 std::string find_draw_only_reason(const Module& module, const Index& index, Inputs inputs);
 
-// Sets `implicit_lod` and `own_texel_only`. The module's bindings must be those of `samplers`.
+// Sets each sampler's flags. The module's bindings must be those of `samplers`.
 void analyse_sampling(const Module& module, const Index& index, Inputs inputs, std::span<Sampler> samplers);
 
 struct Accesses {

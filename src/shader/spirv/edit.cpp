@@ -142,6 +142,12 @@ void renumber_bindings(Module& module, const std::unordered_map<Id, Word>& bindi
     }
 }
 
+void remove_function(Module& module, Id function) {
+    Instructions& code = module.code;
+    const auto first = std::ranges::find(code, function, &Instruction::result);
+    code.erase(first, std::ranges::find(first, code.end(), spv::OpFunctionEnd, &Instruction::op) + 1);
+}
+
 IdMap import_module(Module& host, const Module& guest) {
     return Importer(host, guest).run();
 }

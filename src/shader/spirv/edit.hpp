@@ -15,7 +15,9 @@ void make_private(Module& module, Id variable);
 // Gives those variables their new bindings, in set 0.
 void renumber_bindings(Module& module, const std::unordered_map<Id, Word>& bindings);
 
-// Copies all of `guest` but its entry point, modes and names into `host`, which must be empty or made by this function.
+void remove_function(Module& module, Id function);
+
+// Copies all of `guest` but its entry point, modes and names into `host`.
 // Equal types, constants and resources become one. The result gives the host's id for each of the guest's.
 IdMap import_module(Module& host, const Module& guest);
 

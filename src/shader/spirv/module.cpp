@@ -145,7 +145,7 @@ void refuse(const std::string& message) {
     throw Error(ErrorCode::invalid_shader, message);
 }
 
-std::optional<std::string> find_flaw(const Spirv& spirv) {
+std::optional<std::string> find_flaw(const Spirv& spirv, BlockLayout layout) {
     std::string flaw;
     spvtools::SpirvTools tools(SPV_ENV_VULKAN_1_3);
     tools.SetMessageConsumer([&](spv_message_level_t, const char*, const spv_position_t&, const char* message) {
@@ -153,8 +153,27 @@ std::optional<std::string> find_flaw(const Spirv& spirv) {
     });
     spvtools::ValidatorOptions options;
     options.SetFriendlyNames(false);
+    options.SetUniformBufferStandardLayout(layout == BlockLayout::std430_uniforms);
+    options.SetScalarBlockLayout(layout == BlockLayout::scalar);
     if (tools.Validate(spirv.data(), spirv.size(), options)) return std::nullopt;
     return flaw.substr(0, flaw.find('\n'));
+}
+
+std::optional<BlockLayout> find_layout(const Spirv& spirv) {
+    for (const BlockLayout layout : {BlockLayout::standard, BlockLayout::std430_uniforms, BlockLayout::scalar}) {
+        if (!find_flaw(spirv, layout)) return layout;
+    }
+    return std::nullopt;
+}
+
+std::string capability_name(Word capability) {
+    Spirv spirv{spv::MagicNumber, 0x10000, 0, 1, 0};
+    append_words(spirv, {.op = spv::OpCapability, .operands = {literal(capability)}});
+    std::string text;
+    if (!spvtools::SpirvTools(SPV_ENV_VULKAN_1_3).Disassemble(spirv, &text, SPV_BINARY_TO_TEXT_OPTION_NO_HEADER))
+        return std::to_string(capability);
+    const std::size_t first = text.find(' ') + 1;
+    return text.substr(first, text.find('\n') - first);
 }
 
 Module parse(const Spirv& spirv) {

@@ -82,7 +82,17 @@ struct Module {
 [[noreturn]] void refuse(const std::string& message);
 
 // What is wrong with the words as a Vulkan 1.3 shader, if anything.
-std::optional<std::string> find_flaw(const Spirv& spirv);
+std::optional<std::string> find_flaw(const Spirv& spirv, BlockLayout layout = BlockLayout::standard);
+
+// The first layout under which the words have no flaw.
+std::optional<BlockLayout> find_layout(const Spirv& spirv);
+
+// As SPIR-V spells it, or its number if it is too new.
+std::string capability_name(Word capability);
+
+inline bool is_subgroup_capability(Word capability) {
+    return capability >= spv::CapabilityGroupNonUniform && capability <= spv::CapabilityGroupNonUniformQuad;
+}
 
 // Needs valid SPIR-V.
 Module parse(const Spirv& spirv);

@@ -10,6 +10,7 @@
 #include "shader/spirv/analysis.hpp"
 #include "shader/spirv/edit.hpp"
 #include "shader/spirv/interface.hpp"
+#include "shader/spirv/needs.hpp"
 
 namespace frameloom::shader {
 namespace {
@@ -22,20 +23,6 @@ struct KindFacts {
 constexpr KindFacts kind_facts[] = {{spv::ExecutionModelVertex, "vertex"},
                                     {spv::ExecutionModelFragment, "fragment"},
                                     {spv::ExecutionModelGLCompute, "compute"}};
-
-constexpr std::pair<spv::Capability, std::string_view> optional_features[] = {
-    {spv::CapabilityFloat16, "shaderFloat16"},
-    {spv::CapabilityFloat64, "shaderFloat64"},
-    {spv::CapabilityInt8, "shaderInt8"},
-    {spv::CapabilityInt16, "shaderInt16"},
-    {spv::CapabilityInt64, "shaderInt64"},
-    {spv::CapabilityUniformAndStorageBuffer16BitAccess, "uniformAndStorageBuffer16BitAccess"},
-    {spv::CapabilityDotProduct, "shaderIntegerDotProduct"},
-    {spv::CapabilityImageGatherExtended, "shaderImageGatherExtended"},
-    {spv::CapabilitySampleRateShading, "sampleRateShading"},
-    {spv::CapabilityInterpolationFunction, "sampleRateShading"},
-    {spv::CapabilityDemoteToHelperInvocation, "shaderDemoteToHelperInvocation"},
-};
 
 void check_module(const Module& module, ShaderKind kind) {
     const KindFacts& facts = kind_facts[static_cast<int>(kind)];
@@ -85,6 +72,19 @@ std::array<Word, 3> find_work_group(const Module& module, const Index& index) {
     return {1, 1, 1};
 }
 
+// Compilers that target Vulkan 1.3 write `discard` and a work group's size in forms that need a feature each.
+void use_featureless_forms(Module& module, const std::array<Word, 3>& work_group) {
+    for (Instruction& instruction : module.code) {
+        if (instruction.op == spv::OpTerminateInvocation) instruction.op = spv::OpKill;
+    }
+    for (Instruction& mode : module.modes) {
+        if (mode[1] != spv::ExecutionModeLocalSizeId) continue;
+        mode.op = spv::OpExecutionMode;
+        mode.operands = {mode.operands[0], literal(spv::ExecutionModeLocalSize)};
+        for (const Word side : work_group) mode.operands.push_back(literal(side));
+    }
+}
+
 // Vulkan leaves the channels that a shader does not write undefined, and stages and devices then differ. So the
 // narrow output becomes a private variable, and a new entry point writes all four.
 void widen_output(Module& module, Id narrow, Word components) {
@@ -97,27 +97,24 @@ void widen_output(Module& module, Id narrow, Word components) {
     entry.finish();
 }
 
-Shader reflect_module(ShaderKind kind, Module module, Inputs inputs) {
+Shader reflect_module(ShaderKind kind, Module module, Inputs inputs, BlockLayout layout) {
     check_module(module, kind);
-    Shader shader{.kind = kind};
+    Shader shader{.kind = kind, .layout = layout};
     const Index declared(module);
     const Interface interface = read_interface(module, declared, inputs, shader);
     renumber_bindings(module, interface.bindings);
-    for (const auto& [capability, feature] : optional_features) {
-        const auto is_it = [wanted = capability](const Instruction& needed) { return needed[0] == wanted; };
-        if (std::ranges::any_of(module.capabilities, is_it)) shader.features.emplace_back(feature);
-    }
+    find_needs(module, declared, shader);
     weigh(module, declared, shader);
     if (kind == ShaderKind::compute) shader.work_group = find_work_group(module, declared);
     if (kind == ShaderKind::fragment) {
         if (interface.output == 0) refuse("it writes no colour; write to a 'layout(location = 0) out vec4'");
-        if (shader.writes_storage()) shader.features.emplace_back("fragmentStoresAndAtomics");
         analyse_sampling(module, declared, inputs, shader.samplers);
         shader.draw_only = inputs == Inputs::uv ? find_draw_only_reason(module, declared, inputs)
                                                 : "it has not been combined with its vertex stage";
     }
 
     remove_unused_variables(module, declared, kind);
+    use_featureless_forms(module, shader.work_group);
     if (kind == ShaderKind::fragment && interface.output_components < 4) {
         widen_output(module, interface.output, interface.output_components);
     }
@@ -132,11 +129,12 @@ std::string digest_of(const Shader& shader) {
     return digest({as_bytes(shader.spirv), as_bytes(shader.vertex_spirv), as_bytes(shader.kernel_spirv)});
 }
 
-Shader reflect(ShaderKind kind, const Spirv& spirv, const std::string& name, Inputs inputs) {
+Shader reflect(ShaderKind kind, const Spirv& spirv, const Location& origin, Inputs inputs, BlockLayout layout) {
     try {
-        return reflect_module(kind, parse(spirv), inputs);
+        return reflect_module(kind, parse(spirv), inputs, layout);
     } catch (const Error& error) {
-        throw Error(error.code(), concat(name, ": ", error.what()));
+        throw Error(error.code(),
+                    concat(origin.file, origin.line > 0 ? concat(":", origin.line) : "", ": ", error.what()), origin);
     }
 }
 

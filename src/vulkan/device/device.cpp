@@ -9,6 +9,7 @@
 #include "frameloom/vulkan/functions.hpp"
 
 #include "core/text.hpp"
+#include "vulkan/device/features.hpp"
 #include "vulkan/device/physical_device.hpp"
 
 namespace frameloom::vulkan {
@@ -120,48 +121,8 @@ private:
     std::vector<std::uint32_t> taken_;
 };
 
-Features enable_features(const PhysicalDevice& device, FeatureChain& enabled) {
-    FeatureChain offered;
-    device.read_features(offered);
-    const auto enable = [](VkBool32& feature, VkBool32 is_offered) { return (feature = is_offered) == VK_TRUE; };
-    auto& core = enabled.v10.features;
-    const auto& offered_core = offered.v10.features;
-
-    enabled.v13.dynamicRendering = enabled.v13.synchronization2 = enabled.v12.timelineSemaphore = VK_TRUE;
-    // GLSL compiled for Vulkan 1.3 turns work-group sizes and `discard` into instructions that need these.
-    enable(enabled.v13.maintenance4, offered.v13.maintenance4);
-    enable(enabled.v13.shaderTerminateInvocation, offered.v13.shaderTerminateInvocation);
-    enable(core.imageCubeArray, offered_core.imageCubeArray);
-    enable(core.independentBlend, offered_core.independentBlend);
-    return {
-        .host_query_reset = enable(enabled.v12.hostQueryReset, offered.v12.hostQueryReset),
-        .storage_extended_formats =
-            enable(core.shaderStorageImageExtendedFormats, offered_core.shaderStorageImageExtendedFormats),
-        .storage_write_without_format =
-            enable(core.shaderStorageImageWriteWithoutFormat, offered_core.shaderStorageImageWriteWithoutFormat),
-        .float16 = enable(enabled.v12.shaderFloat16, offered.v12.shaderFloat16),
-        .int16 = enable(core.shaderInt16, offered_core.shaderInt16),
-        .storage_16bit =
-            enable(enabled.v11.storageBuffer16BitAccess, offered.v11.storageBuffer16BitAccess) &&
-            enable(enabled.v11.uniformAndStorageBuffer16BitAccess, offered.v11.uniformAndStorageBuffer16BitAccess),
-        .subgroup_extended_types =
-            enable(enabled.v12.shaderSubgroupExtendedTypes, offered.v12.shaderSubgroupExtendedTypes),
-        .float64 = enable(core.shaderFloat64, offered_core.shaderFloat64),
-        .int8 = enable(enabled.v12.shaderInt8, offered.v12.shaderInt8),
-        .int64 = enable(core.shaderInt64, offered_core.shaderInt64),
-        .integer_dot_product = enable(enabled.v13.shaderIntegerDotProduct, offered.v13.shaderIntegerDotProduct),
-        .gather_extended = enable(core.shaderImageGatherExtended, offered_core.shaderImageGatherExtended),
-        .demote_to_helper =
-            enable(enabled.v13.shaderDemoteToHelperInvocation, offered.v13.shaderDemoteToHelperInvocation),
-        .sample_rate_shading = enable(core.sampleRateShading, offered_core.sampleRateShading),
-    };
-}
-
 std::vector<const char*> required_extensions(const Candidate& chosen, const std::vector<std::string>& names) {
-    const auto query =
-        FRAMELOOM_LOAD(chosen.device.loader, chosen.device.instance, vkEnumerateDeviceExtensionProperties);
-    const auto offered =
-        enumerate<VkExtensionProperties>([&](auto... out) { query(chosen.device.handle, nullptr, out...); });
+    const auto offered = chosen.device.extensions();
     std::vector<const char*> extensions;
     for (const auto& name : names) {
         if (!has_extension(offered, name)) {
@@ -169,10 +130,14 @@ std::vector<const char*> required_extensions(const Candidate& chosen, const std:
         }
         extensions.push_back(name.c_str());
     }
+    // Vulkan demands it of whoever opens such a device.
+    if (has_extension(offered, subset_extension) && std::ranges::count(names, subset_extension) == 0)
+        extensions.push_back(subset_extension);
     return extensions;
 }
 
-DeviceHandles create_device(const Candidate& chosen, const DeviceOptions& options) {
+DeviceHandles create_device(const Candidate& chosen, const DeviceOptions& options,
+                            std::vector<const char*>& feature_names) {
     const auto [loader, instance, physical_device] = chosen.device;
     QueueChoice queues(chosen.device.families());
     const auto graphics = queues.take(graphics_and_compute, 0);
@@ -186,7 +151,7 @@ DeviceHandles create_device(const Candidate& chosen, const DeviceOptions& option
 
     FeatureChain enabled;
     DeviceHandles handles{loader, instance, physical_device};
-    handles.features = enable_features(chosen.device, enabled);
+    handles.features = enable_features(chosen.device, enabled, feature_names);
     const auto queue_infos = queues.create_infos();
     const auto extensions = required_extensions(chosen, options.device_extensions);
     const VkDeviceCreateInfo info{
@@ -226,7 +191,7 @@ struct Device::State {
     State(PFN_vkGetInstanceProcAddr loader, const DeviceOptions& options)
         : instance(loader, options),
           chosen(pick_device(instance, options.device)),
-          handles(create_device(chosen, options)) {
+          handles(create_device(chosen, options, feature_names)) {
         handles.features.debug_utils = instance.has_debug_utils();
     }
 
@@ -237,6 +202,7 @@ struct Device::State {
 
     Instance instance;
     Candidate chosen;
+    std::vector<const char*> feature_names;
     DeviceHandles handles;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "vulkan/device/features.hpp"
 
 namespace frameloom::vulkan {
 namespace {
@@ -83,6 +84,10 @@ std::string mebibytes(VkDeviceSize bytes) {
     return concat((bytes + (1U << 20) - 1) >> 20, " MiB");
 }
 
+Error memory_failure(ErrorCode code, VkDeviceSize bytes, std::string_view purpose, std::string_view cause) {
+    return {code, concat(mebibytes(bytes), " of memory are needed for ", purpose, ": ", cause)};
+}
+
 }  // namespace
 
 DeviceContext::DeviceContext(const DeviceHandles& host, const BackendOptions& chosen)
@@ -94,6 +99,9 @@ DeviceContext::DeviceContext(const DeviceHandles& host, const BackendOptions& ch
       queues(host, physical_device, chosen.host_submits || !chosen.async_queues),
       properties(physical_device.properties()),
       labels(chosen.debug_labels && vk.vkSetDebugUtilsObjectNameEXT),
+      max_allocation_size(physical_device.max_allocation_size()),
+      has_events(subset_allows(host, "events")),
+      has_multisampled_arrays(subset_allows(host, "multisampleArrayImage")),
       own_allocator_(std::make_unique<PlainAllocator>(vk, device)) {
     vk.vkGetPhysicalDeviceMemoryProperties(host.physical_device, &memory);
 }
@@ -113,6 +121,13 @@ std::uint32_t DeviceContext::memory_type(const VkMemoryRequirements& requirement
         }
     }
     throw Error(ErrorCode::unsupported, "the device has no memory type for this resource");
+}
+
+void DeviceContext::require_capacity(std::uint32_t type, VkDeviceSize bytes, std::string_view purpose) const {
+    const VkDeviceSize capacity = memory.memoryHeaps[memory.memoryTypes[type].heapIndex].size;
+    if (bytes <= capacity) return;
+    throw memory_failure(ErrorCode::out_of_memory, bytes, purpose,
+                         concat("the device has only ", mebibytes(capacity), "; use smaller or fewer images"));
 }
 
 VkFormatFeatureFlags DeviceContext::format_features(VkFormat format) const {
@@ -138,19 +153,15 @@ DeviceMemory::DeviceMemory(const DeviceContext& context, MemoryRequest request, 
     request.alignment = std::max(request.alignment, page);
     size_ = request.size = round_up(request.size, page);
 
-    const auto& memory = context.memory;
-    const VkDeviceSize capacity = memory.memoryHeaps[memory.memoryTypes[request.memory_type].heapIndex].size;
-    const auto failure = [&](ErrorCode code, std::string_view cause) {
-        return Error(code, concat(mebibytes(size_), " of memory are needed for ", purpose, ": ", cause));
-    };
-    if (size_ > capacity) {
-        throw failure(ErrorCode::out_of_memory,
-                      concat("the device has only ", mebibytes(capacity), "; use smaller or fewer images"));
-    }
+    context.require_capacity(request.memory_type, size_, purpose);
     try {
         allocation_ = allocator_.allocate(request);
     } catch (const Error& error) {
-        throw failure(error.code(), error.what());
+        // A driver may grant more than it promises, so it was worth trying.
+        if (size_ <= context.max_allocation_size) throw memory_failure(error.code(), size_, purpose, error.what());
+        throw memory_failure(error.code(), size_, purpose,
+                             concat("the device promises only ", mebibytes(context.max_allocation_size),
+                                    " in one piece; use a smaller size or format"));
     }
 }
 

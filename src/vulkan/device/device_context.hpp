@@ -17,6 +17,8 @@ public:
 
     // A memory type that the requirements allow and that suits the host's access.
     [[nodiscard]] std::uint32_t memory_type(const VkMemoryRequirements& requirements, HostAccess host) const;
+    // Throws `out_of_memory` if the device could not hold that much even when empty.
+    void require_capacity(std::uint32_t type, VkDeviceSize bytes, std::string_view purpose) const;
     [[nodiscard]] Allocator& allocator() const { return options.allocator ? *options.allocator : *own_allocator_; }
     [[nodiscard]] VkFormatFeatureFlags format_features(VkFormat format) const;
 
@@ -33,6 +35,9 @@ public:
     const Queues queues;
     const VkPhysicalDeviceProperties properties;
     const bool labels;
+    const VkDeviceSize max_allocation_size;
+    const bool has_events;  // A portability driver may lack these two.
+    const bool has_multisampled_arrays;
     VkPhysicalDeviceMemoryProperties memory{};
 
 private:

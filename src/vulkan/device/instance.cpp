@@ -78,6 +78,10 @@ Instance::Instance(PFN_vkGetInstanceProcAddr get_address, const DeviceOptions& o
     }
     debug_utils_ = options.validate || has_extension(offered, VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
     if (debug_utils_) extensions.push_back(VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
+    // Without it the loader hides drivers that are not fully conformant, such as MoltenVK.
+    constexpr const char* portability = VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME;
+    lists_portability_drivers_ = has_extension(offered, portability);
+    if (lists_portability_drivers_) extensions.push_back(portability);
 
     create(std::move(extensions), options.validate);
     if (options.validate) listen();
@@ -93,6 +97,7 @@ void Instance::create(std::vector<const char*> extensions, bool validate) {
         .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
         .pApplicationInfo = &application,
     };
+    if (lists_portability_drivers_) info.flags = VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR;
     const LayerSettings new_switches{.count = strict_settings.size(), .settings = strict_settings.data()};
     const auto synchronization = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
     const VkValidationFeaturesEXT old_switches{

@@ -51,6 +51,7 @@ private:
     VkInstance instance_ = VK_NULL_HANDLE;
     VkDebugUtilsMessengerEXT messenger_ = VK_NULL_HANDLE;
     bool debug_utils_ = false;
+    bool lists_portability_drivers_ = false;
     bool strict_ = false;
     std::mutex mutex_;  // The layer calls from whichever thread made the offending call.
     std::vector<std::string> findings_;

@@ -29,8 +29,7 @@ std::string kind_name(VkPhysicalDeviceType type) {
 
 std::string driver_name(const PhysicalDevice& device) {
     VkPhysicalDeviceDriverProperties driver{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
-    VkPhysicalDeviceProperties2 properties{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &driver};
-    FRAMELOOM_LOAD(device.loader, device.instance, vkGetPhysicalDeviceProperties2)(device.handle, &properties);
+    device.read_properties(&driver);
     return concat(driver.driverName, " ", driver.driverInfo);
 }
 
@@ -59,6 +58,22 @@ std::vector<VkQueueFamilyProperties> PhysicalDevice::families() const {
 
 void PhysicalDevice::read_features(FeatureChain& features) const {
     FRAMELOOM_LOAD(loader, instance, vkGetPhysicalDeviceFeatures2)(handle, &features.v10);
+}
+
+void PhysicalDevice::read_properties(void* chain) const {
+    VkPhysicalDeviceProperties2 all{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = chain};
+    FRAMELOOM_LOAD(loader, instance, vkGetPhysicalDeviceProperties2)(handle, &all);
+}
+
+std::vector<VkExtensionProperties> PhysicalDevice::extensions() const {
+    const auto query = FRAMELOOM_LOAD(loader, instance, vkEnumerateDeviceExtensionProperties);
+    return enumerate<VkExtensionProperties>([&](auto... out) { query(handle, nullptr, out...); });
+}
+
+VkDeviceSize PhysicalDevice::max_allocation_size() const {
+    VkPhysicalDeviceMaintenance3Properties limits{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES};
+    read_properties(&limits);
+    return limits.maxMemoryAllocationSize;
 }
 
 std::string PhysicalDevice::problem() const {

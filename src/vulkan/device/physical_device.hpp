@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "vulkan/device/instance.hpp"
+#include "vulkan/device/portability.hpp"
 
 namespace frameloom::vulkan {
 
@@ -14,6 +15,10 @@ struct FeatureChain {
     FeatureChain(const FeatureChain&) = delete;
     FeatureChain& operator=(const FeatureChain&) = delete;
 
+    // Only for a device that has the extension.
+    void link_subset() { v13.pNext = &subset; }
+
+    VkPhysicalDevicePortabilitySubsetFeaturesKHR subset{.sType = subset_features_type};
     VkPhysicalDeviceVulkan13Features v13{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES};
     VkPhysicalDeviceVulkan12Features v12{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, .pNext = &v13};
     VkPhysicalDeviceVulkan11Features v11{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, .pNext = &v12};
@@ -29,6 +34,10 @@ struct PhysicalDevice {
     [[nodiscard]] VkPhysicalDeviceProperties properties() const;
     [[nodiscard]] std::vector<VkQueueFamilyProperties> families() const;
     void read_features(FeatureChain& features) const;
+    void read_properties(void* chain) const;
+    [[nodiscard]] std::vector<VkExtensionProperties> extensions() const;
+    [[nodiscard]] bool is_subset() const { return has_extension(extensions(), subset_extension); }
+    [[nodiscard]] VkDeviceSize max_allocation_size() const;
 
     // Why Frameloom cannot run on it, or nothing.
     [[nodiscard]] std::string problem() const;

@@ -118,6 +118,9 @@ std::optional<Error> image_objection(const DeviceContext& context, const Bluepri
     if (!(limits.sampleCounts & image.samples)) {
         return objection(ErrorCode::unsupported, "the device does not offer that many samples for it");
     }
+    if (image.samples > 1 && image.layers > 1 && !context.has_multisampled_arrays) {
+        return objection(ErrorCode::unsupported, "the feature multisampleArrayImage is not enabled on this device");
+    }
     const auto [width, height, depth] = limits.maxExtent;
     if (image.extent.width > width || image.extent.height > height || image.depth > depth ||
         image.layers > limits.maxArrayLayers || image.mips > limits.maxMipLevels) {

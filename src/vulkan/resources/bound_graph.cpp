@@ -14,7 +14,7 @@ void BoundGraph::bind(const CompiledGraph& graph, const DeviceContext& context, 
         if (info.kind != ResourceKind::transient) {
             bind_import(info, context, pool.round());
         } else if (info.is_used()) {
-            bindings_[index_of(info.id)].resource = &pool.take(graph, info);
+            bindings_[index_of(info.id)].resource = &pool.take(info);
         }
     }
 

@@ -10,6 +10,8 @@ namespace {
 // How long unused objects and oversized heaps are kept, so that graphs which take turns do not churn.
 constexpr std::uint64_t idle_rounds = 32;
 
+constexpr std::string_view heap_purpose = "the frame's transient images and buffers";
+
 Blueprint blueprint_of(const ResourceInfo& info) {
     Blueprint blueprint = info.is<Image>() ? Blueprint::of(*info.descriptor<Image>(), {.shared = info.is_shared})
                                            : Blueprint::of(*info.descriptor<Buffer>(), {.shared = info.is_shared});
@@ -26,7 +28,7 @@ Blueprint blueprint_of(const ResourceInfo& info) {
 Heap::Heap(const DeviceContext& context, const HeapInfo& info)
     : context_(context),
       memory_(context, {.size = info.size, .alignment = info.alignment, .memory_type = info.memory_class},
-              "the frame's transient images and buffers") {}
+              heap_purpose) {}
 
 bool Heap::holds(const HeapInfo& info) const {
     return info.size <= size() && memory_.allocation().offset % info.alignment == 0;
@@ -60,12 +62,10 @@ void TransientPool::begin_round() {
 void TransientPool::forget_what_is_idle() {
     const std::uint64_t cutoff = round_ - idle_rounds;
     std::erase_if(known_, [cutoff](const auto& entry) { return entry.second.round <= cutoff; });
-    for (auto& heap : heaps_) {
-        if (!heap) continue;
-        if (heap->well_filled_in <= cutoff) {
-            graveyard_.bury(std::move(heap));
-        } else {
-            heap->bury_objects_idle_since(cutoff, graveyard_);
+    for (auto& of_one_type : heaps_) {
+        for (auto& heap : of_one_type) {
+            if (heap && heap->well_filled_in <= cutoff) graveyard_.bury(std::exchange(heap, nullptr));
+            if (heap) heap->bury_objects_idle_since(cutoff, graveyard_);
         }
     }
 }
@@ -93,8 +93,17 @@ MemoryRequirements TransientPool::ask_device(const Blueprint& blueprint, std::st
 }
 
 void TransientPool::provide(std::span<const HeapInfo> heaps) {
+    std::array<VkDeviceSize, VK_MAX_MEMORY_TYPES> bytes{};
+    for (const HeapInfo& info : heaps) bytes[info.memory_class] += info.size;
+    for (const HeapInfo& info : heaps)
+        context_.require_capacity(info.memory_class, bytes[info.memory_class], heap_purpose);
+
+    provided_.clear();
+    std::array<std::size_t, VK_MAX_MEMORY_TYPES> taken{};
     for (const HeapInfo& info : heaps) {
-        auto& heap = heaps_[info.memory_class];
+        auto& of_its_type = heaps_[info.memory_class];
+        if (of_its_type.size() == taken[info.memory_class]) of_its_type.emplace_back();
+        auto& heap = of_its_type[taken[info.memory_class]++];
         if (heap && !heap->holds(info)) graveyard_.bury(std::exchange(heap, nullptr));
         if (!heap) {
             heap = std::make_unique<Heap>(context_, info);
@@ -102,17 +111,19 @@ void TransientPool::provide(std::span<const HeapInfo> heaps) {
         }
         const VkDeviceSize page = context_.properties.limits.bufferImageGranularity;
         if (round_up(info.size, page) >= heap->size() - heap->size() / 8) heap->well_filled_in = round_;
+        provided_.push_back(heap.get());
     }
 }
 
-Resource& TransientPool::take(const CompiledGraph& graph, const ResourceInfo& info) {
-    return heap(graph.heaps[info.placement.heap])
-        .take(blueprints_[index_of(info.id)], info.placement.offset, info.name, round_);
+Resource& TransientPool::take(const ResourceInfo& info) {
+    return heap(info.placement.heap).take(blueprints_[index_of(info.id)], info.placement.offset, info.name, round_);
 }
 
 VkDeviceSize TransientPool::allocated_bytes() const {
     VkDeviceSize bytes = 0;
-    for (const auto& heap : heaps_) bytes += heap ? heap->size() : 0;
+    for (const auto& of_one_type : heaps_) {
+        for (const auto& heap : of_one_type) bytes += heap ? heap->size() : 0;
+    }
     return bytes;
 }
 

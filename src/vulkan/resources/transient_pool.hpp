@@ -56,9 +56,10 @@ public:
     void begin_round();
     MemoryRequirements requirements(const ResourceInfo& info);
     void provide(std::span<const HeapInfo> heaps);
-    Resource& take(const CompiledGraph& graph, const ResourceInfo& info);
+    Resource& take(const ResourceInfo& info);
 
-    [[nodiscard]] Heap& heap(const HeapInfo& info) const { return *heaps_[info.memory_class]; }
+    // By its place among those that were last provided.
+    [[nodiscard]] Heap& heap(std::size_t number) const { return *provided_[number]; }
     [[nodiscard]] VkDeviceSize allocated_bytes() const;
     [[nodiscard]] std::uint64_t round() const { return round_; }
 
@@ -74,7 +75,9 @@ private:
     const DeviceContext& context_;
     Graveyard& graveyard_;
     std::uint64_t round_ = 0;
-    std::array<std::unique_ptr<Heap>, VK_MAX_MEMORY_TYPES> heaps_;  // A memory class is a memory type.
+    // A memory class is a memory type. It has several heaps where one allocation is too small.
+    std::array<std::vector<std::unique_ptr<Heap>>, VK_MAX_MEMORY_TYPES> heaps_;
+    std::vector<Heap*> provided_;
     std::unordered_map<Blueprint, KnownRequirements, BlueprintHash> known_;
     std::vector<Blueprint> blueprints_;  // Of this round, by resource.
 };

@@ -45,7 +45,7 @@ private:
     const FramePlan* plan_ = nullptr;
     std::span<const VkCommandBuffer> buffers_;
     std::uint32_t next_step_ = 0;
-    const Step* step_ = nullptr;
+    const FrameStep* step_ = nullptr;
     VkCommandBuffer commands_ = VK_NULL_HANDLE;
 
     VkMemoryBarrier2 memory_barrier_{};

@@ -73,8 +73,8 @@ void Submitter::submit(const FramePlan& plan) {
 }
 
 void Submitter::submit_batch(const FramePlan& plan, const Batch& batch, VkCommandBuffer commands) {
-    const Step& first = plan.steps[batch.first_step];
-    const Step& last = plan.steps[batch.last_step];
+    const FrameStep& first = plan.steps[batch.first_step];
+    const FrameStep& last = plan.steps[batch.last_step];
 
     waits_.clear();
     for (const QueueId other : all_queues) {

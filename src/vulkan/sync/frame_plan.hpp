@@ -42,7 +42,7 @@ struct TimelineWait {
 };
 
 // A pass, or a place for synchronization that belongs to none: one opens each queue, and one closes the frame.
-struct Step {
+struct FrameStep {
     PassId pass = PassId::none;
     QueueId queue{};
     bool waits_at_all = false;  // For a timeline or for one of the host's semaphores.
@@ -70,8 +70,8 @@ struct HostSemaphore {
 struct FramePlan {
     static constexpr std::uint32_t first_pass_step = all_queues.size();
 
-    std::vector<Step> steps;     // The opening ones by queue, the passes in order, the closing one.
-    std::vector<Batch> batches;  // In an order in which each waits only for earlier ones.
+    std::vector<FrameStep> steps;  // The opening ones by queue, the passes in order, the closing one.
+    std::vector<Batch> batches;    // In an order in which each waits only for earlier ones.
     std::vector<Barrier> barriers;
     std::vector<std::span<const Barrier>> events;  // By id. The schedule's events that nothing needs are empty.
     std::vector<Attachment> attachments;

@@ -189,7 +189,7 @@ void Hazards::end_frame() {
         std::sort(barriers.begin(), barriers.end(), earlier);
 
     for (const Barrier& barrier : barriers) {
-        Step& step = plan_.steps[barrier.step];
+        FrameStep& step = plan_.steps[barrier.step];
         auto& group = barrier.moment == Moment::by_event ? plan_.events[index_of(barrier.event)]
                       : barrier.moment == Moment::before ? step.before
                                                          : step.after;

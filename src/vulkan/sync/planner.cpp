@@ -77,7 +77,7 @@ void Planner::load_states() {
     needs_.assign(states_.size(), {});
 
     if (histories_.size() < graph.heaps.size()) histories_.resize(graph.heaps.size());
-    for (std::size_t i = 0; i < graph.heaps.size(); ++i) histories_[i] = pool_.heap(graph.heaps[i]).history;
+    for (std::size_t i = 0; i < graph.heaps.size(); ++i) histories_[i] = pool_.heap(i).history;
 }
 
 void Planner::commit(std::uint64_t frame) {
@@ -92,7 +92,7 @@ void Planner::commit(std::uint64_t frame) {
             if (use.is_write() && graph.pass(use.pass).kind == PassKind::ordinary) resource.written_in = frame;
         }
     }
-    for (std::size_t i = 0; i < graph.heaps.size(); ++i) pool_.heap(graph.heaps[i]).history = histories_[i];
+    for (std::size_t i = 0; i < graph.heaps.size(); ++i) pool_.heap(i).history = histories_[i];
 }
 
 std::span<TrackedState> Planner::states_of(ResourceId id) {
@@ -174,7 +174,7 @@ void Planner::wait_until_ready(std::uint32_t step, const Use& use, const Access&
     const std::uint32_t index = tracked_[index_of(use.resource)].host_wait;
     if (index == no_index || access.kind == AccessKind::host_read) return;
     HostSemaphore& wait = plan_.host_waits[index];
-    const Step& waiting = plan_.steps[wait.step];
+    const FrameStep& waiting = plan_.steps[wait.step];
     const VkPipelineStageFlags2 stages = bound_.scope(use, access).stages;
     if (waiting.queue != plan_.steps[step].queue) {
         timelines_.wait(step, waiting.queue, waiting.value, stages);
@@ -233,7 +233,7 @@ void Planner::add_need(const Use& use, const Access& access) {
     });
 }
 
-void Planner::add_attachment(Step& step, const Use& use, const Access& access) {
+void Planner::add_attachment(FrameStep& step, const Use& use, const Access& access) {
     const ResourceInfo& info = bound_.graph().resource(use.resource);
     bool has_content = false;
     Subresources(access, *info.descriptor<Image>(), tracked_[index_of(info.id)].first_state)

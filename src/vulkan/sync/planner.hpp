@@ -27,7 +27,7 @@ private:
     void begin_lifetime(std::uint32_t step, const ResourceInfo& info);
     void end_lifetime(std::uint32_t step, const ResourceInfo& info);
     void add_need(const Use& use, const Access& access);
-    void add_attachment(Step& step, const Use& use, const Access& access);
+    void add_attachment(FrameStep& step, const Use& use, const Access& access);
     void wait_until_ready(std::uint32_t step, const Use& use, const Access& access);
     void resolve_needs(const Use& use, const Access& access);
     [[nodiscard]] bool changes_family_first(const ResourceInfo& info) const;

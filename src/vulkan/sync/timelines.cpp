@@ -90,7 +90,7 @@ void Timelines::cut_into_batches(bool merge) {
     PerQueue<std::uint32_t> open_batch;
     open_batch.fill(no_index);
     for (std::uint32_t index = 0; index < plan_.steps.size(); ++index) {
-        Step& step = plan_.steps[index];
+        FrameStep& step = plan_.steps[index];
         if (step.pass == PassId::none && !step.waits_at_all && !step.is_awaited && step.after.empty()) continue;
 
         std::uint32_t& open = open_batch[step.queue];
