@@ -21,7 +21,8 @@ Recipe load_file_or_effect(const std::string& chain, const LoadOptions& options)
     if (chain.find_first_of("./\\") == std::string::npos) return load_effect(chain);
     throw Error(
         ErrorCode::invalid_chain,
-        concat("'", chain, "' is not a chain: give a .toml file, an mpv shader (.glsl, .hook) or an effect's name"));
+        concat("'", chain, "' is not a chain: give a .toml file, an mpv shader (.glsl, .hook) or an effect's name"),
+        {.file = chain});
 }
 
 void append_converted(std::vector<Recipe>& recipes, Recipe next) {

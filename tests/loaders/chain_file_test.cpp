@@ -86,6 +86,19 @@ TEST(ChainFile, AFileThatDescribesNoChainIsRefused) {
     EXPECT_TRUE(text_is_refused("[textures]\nx = 'x.png'\n" + pass_text("a"), {"read_image"}, ErrorCode::unsupported));
 }
 
+TEST(ChainFile, AnErrorHasItsPlaceAsFields) {
+    const auto location = [](const std::string& text) { return refused_at([&] { plan_from(text); }); };
+    EXPECT_EQ(location("\n\nname = "), "look.toml|3|");
+    EXPECT_EQ(location("\nx = " + repeated("[", 100)), "look.toml|2|");
+    EXPECT_EQ(location(std::string(max_chain_file_bytes + 1, '#')), "look.toml|0|");
+    EXPECT_EQ(location(repeated("[[pass]]\n", max_chain_passes + 1)), "look.toml|16385|");
+    EXPECT_EQ(location("[params]\nx = { defualt = 1 }\n" + pass_text("a")), "look.toml|2|");
+    EXPECT_EQ(location(pass_text("a") + "inputs = [\n{ sampler = 'x', form = 'a' }]"), "look.toml|5|a");
+    EXPECT_EQ(location("[[pass]]\nname = 'a'\nfragment = 'gone.frag'"), "look.toml|3|a");
+    EXPECT_EQ(location(effect_text("glow", "blom")), "look.toml|3|glow");
+    EXPECT_EQ(location(pass_text("a") + pass_text("b") + "source = 'c'"), "look.toml|4|b");
+}
+
 TEST(ChainFile, ADefaultMustFitItsRange) {
     const auto with = [](const char* parameter) { return concat("[params]\nx = ", parameter, "\n", pass_text("a")); };
     EXPECT_TRUE(text_is_refused(with("{ default = 2, max = 1 }"), {":2:", "at most 1"}));

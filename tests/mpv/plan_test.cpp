@@ -86,6 +86,20 @@ TEST(MpvPlan, APassThatCannotRunIsListedWithItsReason) {
     EXPECT_EQ(plan.skipped[1].reason, "this input has no RGB or XYZ to hook");
 }
 
+TEST(MpvPlan, PassesAndSkippedPassesHaveACodeAndALocation) {
+    const Recipe recipe = shaders({hook("HOOK MAIN;DESC up;SAVE big;WHEN OUTPUT.w MAIN.w >") +
+                                   hook("HOOK MAIN;DESC up;WHEN MAIN.w 100 >") + hook("HOOK MAIN;BIND big") +
+                                   hook("HOOK XYZ") + hook("HOOK MAIN")});
+    const Plan plan = plan_chain(recipe, still({8, 6}));
+    std::vector<std::pair<SkipCode, Location>> skipped;
+    for (const SkippedPass& pass : plan.skipped) skipped.emplace_back(pass.code, pass.location);
+    EXPECT_EQ(skipped, (decltype(skipped){{SkipCode::output_size, {"a.glsl", 1, "up"}},
+                                          {SkipCode::condition, {"a.glsl", 7, "up-2"}},
+                                          {SkipCode::missing_image, {"a.glsl", 12, "a.3"}},
+                                          {SkipCode::missing_image, {"a.glsl", 16, "a.4"}}}));
+    EXPECT_EQ(plan.output().spec.location, (Location{"a.glsl", 19}));
+}
+
 TEST(MpvPlan, AParameterIsLiveUnlessItShapesTheChain) {
     const Recipe recipe = shaders({block("PARAM gain;TYPE DYNAMIC float", "1") + block("PARAM taps;TYPE DEFINE", "1") +
                                    block("PARAM n;TYPE CONSTANT int", "1") +

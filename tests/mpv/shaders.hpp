@@ -5,7 +5,7 @@
 
 #include "frameloom/chain/plan.hpp"
 
-#include "loaders/mpv/pipeline.hpp"
+#include "loaders/mpv/player.hpp"
 
 namespace frameloom::test {
 

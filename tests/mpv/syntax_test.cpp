@@ -20,6 +20,8 @@ void expect_refusals(std::initializer_list<Refusal> refusals) {
     for (const Refusal& refusal : refusals) {
         const auto plan = [&] { std::ignore = plan_chain(shaders({refusal.text}), still({8, 6})); };
         EXPECT_TRUE(is_refused(plan, refusal.code, {refusal.message})) << refusal.message;
+        const std::string line = refusal.message.substr(7, refusal.message.find(": ") - 7);
+        EXPECT_TRUE(refused_at(plan).starts_with("a.glsl|" + line + "|")) << refusal.message;
     }
 }
 
@@ -90,6 +92,17 @@ TEST(MpvSyntax, ABadTextureOrParameterIsRefusedAtItsLine) {
         {block("PARAM p;TYPE ENUM int", ""), "a.glsl:3: the ENUM 'p' lists no choices"},
         {parameter + parameter, "a.glsl:4: the parameter 'p' is declared twice"},
     });
+}
+
+TEST(MpvSyntax, AnErrorInsideAPassNamesThePassInItsLocation) {
+    const auto location = [](const std::string& text) {
+        return refused_at([&] { std::ignore = plan_chain(shaders({hook("HOOK MAIN") + text}), still({8, 6})); });
+    };
+    EXPECT_EQ(location(hook("HOOK MAIN;WIDHT 2;DESC blur")), "a.glsl|5|blur");
+    EXPECT_EQ(location(hook("HOOK MAIN;WHEN gain")), "a.glsl|5|a.2");
+    EXPECT_EQ(location(hook("HOOK MAIN;BIND gone")), "a.glsl|5|a.2");
+    EXPECT_EQ(location(hook("HOOK MAIN;DESC blur;WIDTH 1 0 /")), "a.glsl|6|blur");
+    EXPECT_EQ(location(block("PARAM p", "1")), "a.glsl|4|");
 }
 
 TEST(MpvSyntax, LimitsAreRefusedBeforeAnythingLargeIsMade) {

@@ -28,4 +28,15 @@ inline testing::AssertionResult is_refused(const std::function<void()>& work, Er
     return testing::AssertionFailure() << "nothing was thrown";
 }
 
+// The location of the error that `work` throws, as "FILE|LINE|PASS".
+inline std::string refused_at(const std::function<void()>& work) {
+    try {
+        work();
+    } catch (const Error& error) {
+        const Location location = error.location();
+        return location.file + "|" + std::to_string(location.line) + "|" + location.pass;
+    }
+    return "nothing was thrown";
+}
+
 }  // namespace frameloom::test

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "chain/refusals.hpp"
 #include "core/text.hpp"
 
 namespace frameloom::mpv {
@@ -28,12 +29,8 @@ Directive read_directive(std::string_view text, Place place) {
 
 }  // namespace
 
-std::string Place::text() const {
-    return concat(file, ":", line);
-}
-
 void Place::fail(std::string_view message, ErrorCode code) const {
-    throw Error(code, concat(text(), ": ", message));
+    throw Error(code, concat(place_text(location()), ": ", message), location());
 }
 
 std::string_view Directive::name() const {

@@ -14,15 +14,26 @@ namespace frameloom::mpv {
 
 inline constexpr std::size_t max_blocks = 4096;
 
-// A line of a file.
+// A `Location` that is cheap to copy, since every directive has one.
 struct Place {
     std::string_view file;
     std::uint32_t line = 1;
 
-    // As in "blur.glsl:12".
-    [[nodiscard]] std::string text() const;
+    [[nodiscard]] Location location() const { return {.file = std::string(file), .line = line}; }
     [[noreturn]] void fail(std::string_view message, ErrorCode code = ErrorCode::invalid_chain) const;
 };
+
+// Returns what `work` does, and names the pass in the location of any error that it throws.
+template <class Work>
+auto in_pass(const std::string& name, const Work& work) {
+    try {
+        return work();
+    } catch (const Error& error) {
+        Location location = error.location();
+        location.pass = name;
+        throw Error(error.code(), error.what(), std::move(location));
+    }
+}
 
 // A `//!KEY argument` line. Its functions throw, naming the line, if the argument is not what they ask for.
 struct Directive {

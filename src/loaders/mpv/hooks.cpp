@@ -15,13 +15,6 @@ namespace {
 constexpr auto resizable_points = std::to_array<std::string_view>({"RGB", "LUMA", "CHROMA", "ALPHA", "NATIVE", "MAIN"});
 constexpr auto scaled_points = std::to_array<std::string_view>({"POSTKERNEL", "SCALED", "PREOUTPUT", "OUTPUT"});
 
-// A name that starts with "@" would be taken for an external.
-std::string pass_name(const ShaderFile& file, const Pass& pass) {
-    const std::string name = pass.description.empty() ? concat(file.owner, ".", &pass - file.passes.data() + 1)
-                                                      : std::string(pass.description);
-    return name.starts_with('@') ? "_" + name : name;
-}
-
 // A pass hooks RGB beside a plane in order to run on either kind of input. It must not run on both.
 bool has_run_on_rgb(const Pass& pass, std::string_view point, const std::set<std::string_view>& fired) {
     return (point == "LUMA" || point == "CHROMA") && fired.contains("RGB") && contains(pass.hooks, "RGB");
@@ -48,7 +41,8 @@ double variable_value(const ShaderFile& file, std::string_view name, const Globa
         if (tunable.parameter.name == name) return globals.value_of(tunable);
         if (contains(choices, name)) return static_cast<double>(std::ranges::find(choices, name) - choices.begin());
     }
-    throw Error(ErrorCode::invalid_chain, concat(file.name, ": the file has no PARAM named '", name, "'"));
+    throw Error(ErrorCode::invalid_chain, concat(file.name, ": the file has no PARAM named '", name, "'"),
+                {.file = file.name});
 }
 
 }  // namespace
@@ -70,20 +64,23 @@ Image Hooks::fire(std::string_view point, Image image) {
     for (const auto& file : files_) {
         for (const Pass& pass : file->passes) {
             if (!contains(pass.hooks, point) || has_run_on_rgb(pass, point, fired_)) continue;
-            const Call call{*file, pass, point, image};
-            const std::string_view save = pass.save == "HOOKED" ? point : pass.save;
-            const bool is_own = !contains(hook_points, save);
-            if (std::optional<std::string> reason = why_skipped(call)) {
-                passes_.skip(pass_name(*file, pass), std::move(*reason));
-                if (is_own) own_.try_emplace({file.get(), save});
-                continue;
-            }
-            const Image& result = latest_[save] = run(call);
-            if (is_own) own_[{file.get(), save}] = result;
-            if (save == point) image = result;
+            in_pass(pass.name, [&] { image = apply({*file, pass, point, image}); });
         }
     }
     return image;
+}
+
+Image Hooks::apply(const Call& call) {
+    const std::string_view save = call.pass.save == "HOOKED" ? call.point : call.pass.save;
+    const bool is_own = !contains(hook_points, save);
+    if (std::optional<Skip> skip = why_skipped(call)) {
+        passes_.skip(call.pass, std::move(*skip));
+        if (is_own) own_.try_emplace({&call.file, save});
+        return call.hooked;
+    }
+    const Image& result = latest_[save] = run(call);
+    if (is_own) own_[{&call.file, save}] = result;
+    return save == call.point ? result : call.hooked;
 }
 
 bool Hooks::wants(std::string_view point) const {
@@ -99,8 +96,8 @@ void Hooks::report_unfired() {
         for (const Pass& pass : file->passes) {
             if (std::ranges::any_of(pass.hooks, [&](std::string_view point) { return fired_.contains(point); }))
                 continue;
-            passes_.skip(pass_name(*file, pass),
-                         fmt::format("this input has no {} to hook", fmt::join(pass.hooks, " or ")));
+            passes_.skip(pass, {SkipCode::missing_image,
+                                fmt::format("this input has no {} to hook", fmt::join(pass.hooks, " or "))});
         }
     }
 }
@@ -129,10 +126,12 @@ float Hooks::evaluate(const Call& call, const Expression& expression) const {
     });
 }
 
-std::optional<std::string> Hooks::why_skipped(const Call& call) const {
+std::optional<Skip> Hooks::why_skipped(const Call& call) const {
     const auto missing = [&](std::string_view name) {
-        if (own_.contains({&call.file, name})) return concat("it needs ", name, ", whose pass was skipped");
-        return concat("it needs ", name, ", which does not exist yet at ", call.point);
+        const std::string cause = own_.contains({&call.file, name})
+                                      ? "whose pass was skipped"
+                                      : concat("which does not exist yet at ", call.point);
+        return Skip{SkipCode::missing_image, concat("it needs ", name, ", ", cause)};
     };
     // WHEN comes first: it is the cause where a whole file is skipped.
     for (const Expression* expression : call.pass.expressions()) {
@@ -147,7 +146,7 @@ std::optional<std::string> Hooks::why_skipped(const Call& call) const {
     return std::nullopt;
 }
 
-std::string Hooks::explain_condition(const Call& call) const {
+Skip Hooks::explain_condition(const Call& call) const {
     bool output_decides = false;
     std::set<std::string_view> variables;
     for (const Term& term : call.pass.when->terms()) {
@@ -160,7 +159,7 @@ std::string Hooks::explain_condition(const Call& call) const {
         if (tunable.source != Tunable::Source::user || !variables.contains(tunable.parameter.name)) continue;
         reason += fmt::format(" with --set {}={}", tunable.parameter.name, globals_.value_of(tunable));
     }
-    return reason;
+    return {output_decides ? SkipCode::output_size : SkipCode::condition, reason};
 }
 
 // How far OFFSET ALIGN moves the hooked texture, in its texels.
@@ -225,7 +224,7 @@ Image Hooks::run(const Call& call) {
     declare_globals(writer, pass.code, globals_, runs_++);
     declare_parameters(writer, pass.code, globals_, call.file);
     writer.set_code(pass.code.text(), {call.file.name, pass.code_line});
-    target.from = passes_.add(pass_name(call.file, pass), std::move(writer), pass.place, call.file.owner);
+    target.from = passes_.add(pass.name, std::move(writer), pass.place, call.file.owner);
     return target;
 }
 

@@ -39,11 +39,13 @@ private:
     [[nodiscard]] const Image* find(const Call& call, std::string_view name) const;
     [[nodiscard]] std::optional<Pair> find_size(const Call& call, std::string_view name) const;
     [[nodiscard]] float evaluate(const Call& call, const Expression& expression) const;
-    [[nodiscard]] std::optional<std::string> why_skipped(const Call& call) const;
-    [[nodiscard]] std::string explain_condition(const Call& call) const;
+    [[nodiscard]] std::optional<Skip> why_skipped(const Call& call) const;
+    [[nodiscard]] Skip explain_condition(const Call& call) const;
     [[nodiscard]] Pair misalignment(const Call& call) const;
     [[nodiscard]] Image target_of(const Call& call) const;
     void bind_textures(PassWriter& writer, const Call& call) const;
+    // Runs or skips the pass, and returns what it leaves of the hooked image.
+    Image apply(const Call& call);
     Image run(const Call& call);
 
     const ShaderFiles& files_;

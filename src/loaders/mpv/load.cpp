@@ -3,7 +3,7 @@
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "loaders/mpv/pass_list.hpp"
-#include "loaders/mpv/pipeline.hpp"
+#include "loaders/mpv/player.hpp"
 
 namespace frameloom {
 namespace mpv {
@@ -19,16 +19,18 @@ std::set<std::string_view> texture_names(const ShaderFiles& files) {
     return names;
 }
 
+void check_defined(const Reference& used, const std::set<std::string_view>& names) {
+    if (names.contains(used.name)) return;
+    used.place.fail(concat("'", used.name, "' is no hook point, and no SAVE or TEXTURE defines it",
+                           did_you_mean(used.name, std::vector(names.begin(), names.end()))));
+}
+
 // mpv skips such a pass in silence, and a misspelling then looks like a shader with little effect.
 void refuse_unknown_textures(const ShaderFiles& files) {
     const std::set<std::string_view> names = texture_names(files);
     for (const auto& file : files) {
         for (const Pass& pass : file->passes) {
-            for (const auto& [name, place] : pass.references()) {
-                if (names.contains(name)) continue;
-                place.fail(concat("'", name, "' is no hook point, and no SAVE or TEXTURE defines it",
-                                  did_you_mean(name, std::vector(names.begin(), names.end()))));
-            }
+            for (const Reference& used : pass.references()) in_pass(pass.name, [&] { check_defined(used, names); });
         }
     }
 }

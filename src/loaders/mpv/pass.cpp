@@ -44,8 +44,6 @@ void apply_directive(Pass& pass, const Directive& directive) {
         add_bind(pass, directive);
     } else if (directive.key == "SAVE") {
         pass.save = canonical(directive.name());
-    } else if (directive.key == "DESC") {
-        pass.description = directive.argument;
     } else if (directive.key == "WIDTH") {
         pass.width.emplace(directive);
     } else if (directive.key == "HEIGHT") {
@@ -58,9 +56,19 @@ void apply_directive(Pass& pass, const Directive& directive) {
         set_offset(pass, directive);
     } else if (directive.key == "COMPUTE") {
         pass.compute = read_compute(directive);
-    } else {
+    } else if (directive.key != "DESC") {
         directive.refuse(pass_keys);
     }
+}
+
+// A name that starts with "@" would be taken for an external.
+std::string name_of_pass(const Block& block, std::string_view unnamed) {
+    std::string_view name;
+    for (const Directive& directive : block.directives) {
+        if (directive.key == "DESC") name = directive.argument;
+    }
+    if (name.empty()) name = unnamed;
+    return concat(name.starts_with('@') ? "_" : "", name);
 }
 
 }  // namespace
@@ -91,11 +99,16 @@ std::vector<Reference> Pass::references() const {
     return found;
 }
 
-Pass parse_pass(const Block& block) {
-    Pass pass{.place = block.directives.front().place, .code = Code(block.body), .code_line = block.body_place.line};
-    for (const Directive& directive : block.directives) apply_directive(pass, directive);
-    if (pass.hooks.empty()) pass.place.fail("the pass has no HOOK; any line without '//!' ends its directives");
-    if (!pass.code.mentions("hook")) pass.place.fail("the pass has no function hook() after its directives");
+Pass parse_pass(const Block& block, std::string_view unnamed) {
+    Pass pass{.name = name_of_pass(block, unnamed),
+              .place = block.directives.front().place,
+              .code = Code(block.body),
+              .code_line = block.body_place.line};
+    in_pass(pass.name, [&] {
+        for (const Directive& directive : block.directives) apply_directive(pass, directive);
+        if (pass.hooks.empty()) pass.place.fail("the pass has no HOOK; any line without '//!' ends its directives");
+        if (!pass.code.mentions("hook")) pass.place.fail("the pass has no function hook() after its directives");
+    });
     return pass;
 }
 

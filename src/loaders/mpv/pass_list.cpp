@@ -2,6 +2,8 @@
 
 #include "frameloom/effects/convert.hpp"
 
+#include "chain/liveness.hpp"
+#include "chain/refusals.hpp"
 #include "core/text.hpp"
 #include "loaders/mpv/globals.hpp"
 
@@ -24,6 +26,22 @@ void restore_alpha(PassWriter& writer, const Image& picture, const std::optional
     writer.set_alpha(alpha ? concat("flAlpha_tex(flAlpha_pos)[", alpha->channel, "]") : "1.0");
 }
 
+std::vector<std::string> names_used_by(const PassSpec& pass) {
+    std::vector<std::string> names{pass.source};
+    for (const PassInput& input : pass.inputs) names.push_back(input.from);
+    for (const PassStorage& storage : pass.storage) names.push_back(storage.resource);
+    return names;
+}
+
+void drop_unused_resources(Chain& chain) {
+    std::set<std::string> used;
+    for (const PassSpec& pass : chain.passes) {
+        for (std::string& name : names_used_by(pass)) used.insert(std::move(name));
+    }
+    std::erase_if(chain.textures, [&](const auto& texture) { return !used.contains(texture.first); });
+    std::erase_if(chain.resources, [&](const ResourceSpec& resource) { return !used.contains(resource.name); });
+}
+
 }  // namespace
 
 std::string UniqueNames::take(std::string_view wanted) {
@@ -35,21 +53,30 @@ std::string UniqueNames::take(std::string_view wanted) {
 }
 
 std::string PassList::add(std::string_view name, PassWriter writer, const Place& origin, const std::string& owner) {
-    std::string given = names_.take(name);
-    PassSpec spec{.name = given, .owner = owner, .origin = origin.text()};
-    writer.write(spec);
-    builder_.add(std::move(spec));
-    hook_names_.insert(given);
-    writers_.emplace(given, std::move(writer));
-    return given;
+    const Location location = origin.location();
+    PassSpec spec{.name = names_.take(name), .owner = owner, .origin = place_text(location), .location = location};
+    hook_names_.insert(spec.name);
+    return append(std::move(spec), std::move(writer));
 }
 
 std::string PassList::add_glue(std::string_view name, PassWriter writer, std::string_view code) {
     declare_globals(writer, Code(code), {}, 0);
     writer.set_code(code, glue_place);
-    std::string given = add(name, std::move(writer), glue_place, "");
-    hook_names_.erase(given);
-    return given;
+    return append({.name = names_.take(name), .origin = place_text(glue_place.location())}, std::move(writer));
+}
+
+std::string PassList::append(PassSpec spec, PassWriter writer) {
+    std::string name = spec.name;
+    writer.write(spec);
+    builder_.add(std::move(spec));
+    writers_.emplace(name, std::move(writer));
+    return name;
+}
+
+void PassList::skip(const Pass& pass, Skip why) {
+    Location location = pass.place.location();
+    location.pass = names_.take(pass.name);
+    skipped_.push_back({location.pass, std::move(why.reason), why.code, location});
 }
 
 Image PassList::convert(std::string_view name, const Image& source, std::uint32_t components, std::string_view code) {
@@ -71,6 +98,7 @@ Chain PassList::finish(const Image& picture, const std::optional<Alpha>& alpha) 
     Chain chain = std::move(builder_).finish();
     chain.skipped = std::move(skipped_);
     drop_unread_glue(chain, {picture.from, alpha ? alpha->image.from : ""});
+    drop_unused_resources(chain);
 
     // Where the picture comes from the last pass, that pass restores alpha too, and no copy is needed.
     const auto last = chain.passes.empty() ? writers_.end() : writers_.find(chain.passes.back().name);
@@ -84,16 +112,20 @@ Chain PassList::finish(const Image& picture, const std::optional<Alpha>& alpha) 
     return chain;
 }
 
-void PassList::drop_unread_glue(Chain& chain, std::set<std::string> read) const {
-    read.insert(hook_names_.begin(), hook_names_.end());
-    for (std::size_t index = chain.passes.size(); index-- > 0;) {
-        const PassSpec& pass = chain.passes[index];
-        if (!read.contains(pass.name)) continue;
-        read.insert(pass.source.empty() && index > 0 ? chain.passes[index - 1].name : pass.source);
-        for (const PassInput& input : pass.inputs) read.insert(input.from);
+void PassList::drop_unread_glue(Chain& chain, const std::set<std::string>& results) const {
+    std::map<std::string, std::size_t> indices;
+    std::vector<PassUse> uses;
+    for (const PassSpec& pass : chain.passes) {
+        PassUse use{.must_run = hook_names_.contains(pass.name), .is_kept = results.contains(pass.name)};
+        if (pass.source.empty() && !uses.empty()) use.reads.push_back(uses.size() - 1);
+        for (const std::string& name : names_used_by(pass)) {
+            if (const auto read = indices.find(name); read != indices.end()) use.reads.push_back(read->second);
+        }
+        indices.emplace(pass.name, uses.size());
+        uses.push_back(std::move(use));
     }
-    std::erase_if(chain.passes, [&](const PassSpec& pass) { return !read.contains(pass.name); });
-    std::erase_if(chain.textures, [&](const auto& texture) { return !read.contains(texture.first); });
+    const std::vector<PassLife> lives = find_liveness(uses);
+    std::erase_if(chain.passes, [&](const PassSpec& pass) { return !lives[indices.at(pass.name)].runs; });
 }
 
 }  // namespace frameloom::mpv

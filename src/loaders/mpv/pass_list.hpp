@@ -28,6 +28,12 @@ struct Alpha {
     int channel = 3;
 };
 
+// Why a pass is left out.
+struct Skip {
+    SkipCode code;
+    std::string reason;
+};
+
 // The chain as it is being made. Glue is a pass of ours between the user's. It is added wherever a hook might want
 // it, and `finish` drops what nothing came to read.
 class PassList {
@@ -44,13 +50,14 @@ public:
     Image scale(const Image& picture, Extent size);
 
     void add_texture(const Image& image) { builder_.add_texture(image.from, image.table->pixels); }
-    void skip(std::string_view name, std::string reason) { skipped_.push_back({names_.take(name), std::move(reason)}); }
+    void skip(const Pass& pass, Skip why);
 
     // Makes the last pass yield the colour of `picture` with `alpha`, or opaque.
     Chain finish(const Image& picture, const std::optional<Alpha>& alpha) &&;
 
 private:
-    void drop_unread_glue(Chain& chain, std::set<std::string> read) const;
+    std::string append(PassSpec spec, PassWriter writer);
+    void drop_unread_glue(Chain& chain, const std::set<std::string>& results) const;
 
     Format input_format_;
     ChainBuilder builder_;

@@ -68,7 +68,8 @@ void mark_structural_parameters(ShaderFile& file) {
     for (const Pass& pass : file.passes) {
         for (const Expression* expression : pass.expressions()) {
             for (const Term& term : expression->terms()) {
-                if (term.kind == Term::Kind::variable) mark(term.name, expression->directive().place);
+                if (term.kind != Term::Kind::variable) continue;
+                in_pass(pass.name, [&] { mark(term.name, expression->directive().place); });
             }
         }
     }
@@ -89,7 +90,7 @@ ShaderFile::ShaderFile(std::string file_name, std::string_view bytes, std::strin
         } else if (kind == "PARAM") {
             add_tunable(*this, block);
         } else {
-            passes.push_back(parse_pass(block));
+            passes.push_back(parse_pass(block, concat(owner, ".", passes.size() + 1)));
         }
     }
     mark_structural_parameters(*this);

@@ -61,10 +61,10 @@ struct Compute {
 
 // A block that starts with none of TEXTURE, PARAM and BUFFER.
 struct Pass {
+    std::string name;  // Its DESC, or its number in the file. The chain tells equal ones apart.
     Place place;
     Code code;
     std::uint32_t code_line = 1;
-    std::string_view description;
     std::vector<std::string_view> hooks;
     std::vector<Reference> binds;
     std::string_view save = "HOOKED";
@@ -118,7 +118,7 @@ struct ShaderFile {
 
 using ShaderFiles = std::vector<std::shared_ptr<const ShaderFile>>;
 
-Pass parse_pass(const Block& block);
+Pass parse_pass(const Block& block, std::string_view unnamed);
 Table parse_table(const Block& block);
 Tunable parse_tunable(const Block& block);
 

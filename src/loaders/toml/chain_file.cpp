@@ -72,7 +72,7 @@ std::vector<PassTable> read_passes(const Field& root, NamedFiles& files) {
     if (list && !list->is_list()) list->refuse("each pass begins with [[pass]], in double brackets");
     const std::vector<Field> tables = list ? list->items() : std::vector<Field>{};
     if (tables.empty()) root.refuse("a chain needs at least one pass; add a [[pass]]");
-    check_pass_count(tables.size(), tables[std::min(tables.size() - 1, max_chain_passes)].place());
+    tables[std::min(tables.size() - 1, max_chain_passes)].at_place([&] { check_pass_count(tables.size()); });
 
     std::vector<PassTable> passes;
     std::map<std::string, std::uint32_t> lines;

@@ -167,7 +167,7 @@ void check_value_name(const Field& field) {
 PassTable read_pass_table(const Field& table, NamedFiles& files) {
     const std::optional<Field> effect = table.find("effect");
     const std::optional<Field> name = table.find("name") ? table.find("name") : effect;
-    const Field named = name ? table.within(concat("pass '", name->name(), "'")) : table;
+    const Field named = name ? table.within_pass(name->name()) : table;
     named.allow_keys({"name", "fragment", "glsl", "compute", "compute_glsl", "block", "effect", "params", "size",
                       "format", "source", "source_previous_frame", "persistent", "frame_history", "inputs", "filter",
                       "wrap", "mips", "push"});

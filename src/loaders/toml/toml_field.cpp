@@ -47,12 +47,13 @@ Field Field::parse(std::string_view bytes, const std::string& file_name) {
     check_toml_limits(text, file_name);
     try {
         const auto document = std::make_shared<const toml::table>(toml::parse(text, file_name));
-        return {document, *document, "", ""};
+        return {document, *document};
     } catch (const toml::parse_error& error) {
         const bool escape = error.description().find("escape sequence") != std::string_view::npos;
         throw Error(ErrorCode::invalid_chain,
                     concat(file_name, ":", error.source().begin.line, ": ", error.description(),
-                           escape ? "; put text with backslashes in single quotes" : ""));
+                           escape ? "; put text with backslashes in single quotes" : ""),
+                    {.file = file_name, .line = error.source().begin.line});
     }
 }
 
@@ -62,7 +63,7 @@ std::uint32_t Field::line() const {
 
 Location Field::location() const {
     const toml::source_path_ptr& file = document_->source().path;
-    return {.file = file ? *file : "", .line = line()};
+    return {.file = file ? *file : "", .line = line(), .pass = pass_};
 }
 
 std::string Field::place() const {
@@ -70,7 +71,22 @@ std::string Field::place() const {
 }
 
 Field Field::within(std::string subject) const {
-    return {document_, *node_, key_, std::move(subject)};
+    Field field = *this;
+    field.subject_ = std::move(subject);
+    return field;
+}
+
+Field Field::within_pass(const std::string& name) const {
+    Field field = within(concat("pass '", name, "'"));
+    field.pass_ = name;
+    return field;
+}
+
+Field Field::child(const toml::node& node, std::string_view key) const {
+    Field field = *this;
+    field.node_ = &node;
+    field.key_ = key;
+    return field;
 }
 
 void Field::fail(ErrorCode code, std::string_view message) const {
@@ -147,7 +163,7 @@ std::size_t Field::choice(std::span<const std::string_view> names) const {
 std::vector<Field> Field::items() const {
     if (!is_list()) refuse_kind("a list");
     std::vector<Field> fields;
-    for (const toml::node& item : *node_->as_array()) fields.push_back({document_, item, key_, subject_});
+    for (const toml::node& item : *node_->as_array()) fields.push_back(child(item, key_));
     return fields;
 }
 
@@ -159,7 +175,7 @@ const toml::table& Field::table() const {
 std::vector<Field> Field::entries() const {
     std::vector<Field> fields;
     for (const auto& [key, node] : table()) {
-        fields.push_back({document_, node, std::string(key.str()), subject_});
+        fields.push_back(child(node, key.str()));
         if (key.length() <= max_name_bytes) continue;
         fields.back().fail(ErrorCode::limit_exceeded,
                            concat("a key is longer than the limit of ", max_name_bytes, " bytes"));
@@ -172,7 +188,7 @@ std::vector<Field> Field::entries() const {
 std::optional<Field> Field::find(std::string_view key) const {
     const toml::node* node = table().get(key);
     if (!node) return std::nullopt;
-    return Field(document_, *node, std::string(key), subject_);
+    return child(*node, key);
 }
 
 Field Field::require(std::string_view key) const {

@@ -40,6 +40,7 @@ public:
 
     // The same field, with messages about it and its children saying whose it is, as in "pass 'blur'".
     [[nodiscard]] Field within(std::string subject) const;
+    [[nodiscard]] Field within_pass(const std::string& name) const;
 
     [[nodiscard]] bool is_table() const;
     [[nodiscard]] bool is_list() const;
@@ -84,8 +85,10 @@ public:
     }
 
 private:
-    Field(std::shared_ptr<const toml::table> document, const toml::node& node, std::string key, std::string subject)
-        : document_(std::move(document)), node_(&node), key_(std::move(key)), subject_(std::move(subject)) {}
+    Field(std::shared_ptr<const toml::table> document, const toml::node& node)
+        : document_(std::move(document)), node_(&node) {}
+
+    [[nodiscard]] Field child(const toml::node& node, std::string_view key) const;
 
     [[nodiscard]] const toml::table& table() const;
     [[noreturn]] void refuse_kind(std::string_view expected) const;
@@ -94,6 +97,7 @@ private:
     const toml::node* node_;
     std::string key_;
     std::string subject_;
+    std::string pass_;
 };
 
 }  // namespace frameloom

@@ -27,15 +27,17 @@ void check_toml_limits(std::string_view text, std::string_view file_name) {
     if (text.size() > max_chain_file_bytes) {
         throw Error(ErrorCode::limit_exceeded,
                     concat(file_name, ": the limit for a chain file is ", max_chain_file_bytes >> 20,
-                           " MiB; move inline shaders to files of their own"));
+                           " MiB; move inline shaders to files of their own"),
+                    {.file = std::string(file_name)});
     }
     std::size_t depth = 0;
     std::size_t dots = 0;
     std::size_t items = 0;
     for (std::size_t at = 0; at < text.size();) {
         const auto refuse = [&](std::string_view what, std::size_t limit) {
-            const auto line = 1 + std::ranges::count(text.substr(0, at), '\n');
-            throw Error(ErrorCode::limit_exceeded, concat(file_name, ":", line, ": ", what, " the limit of ", limit));
+            const auto line = static_cast<std::uint32_t>(1 + std::ranges::count(text.substr(0, at), '\n'));
+            throw Error(ErrorCode::limit_exceeded, concat(file_name, ":", line, ": ", what, " the limit of ", limit),
+                        {.file = std::string(file_name), .line = line});
         };
         const char letter = text[at];
         if (letter == '[' || letter == '{') ++depth;

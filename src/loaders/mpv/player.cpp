@@ -1,4 +1,4 @@
-#include "loaders/mpv/pipeline.hpp"
+#include "loaders/mpv/player.hpp"
 
 #include <cmath>
 
@@ -49,9 +49,9 @@ Window chroma_window(Extent luma, Extent chroma, Pair siting) {
 }
 
 // The way of a picture through a video player, past each hook point.
-class Pipeline {
+class Player {
 public:
-    Pipeline(const ShaderFiles& files, const ChainInputs& inputs, const Values& structural)
+    Player(const ShaderFiles& files, const ChainInputs& inputs, const Values& structural)
         : inputs_(inputs),
           input_{"@input", inputs.input.extent},
           encoding_(inputs.planes.value_or(derived_encoding)),
@@ -180,7 +180,7 @@ private:
 }  // namespace
 
 Chain make_chain(const ShaderFiles& files, const ChainInputs& inputs, const Values& structural) {
-    return Pipeline(files, inputs, structural).run();
+    return Player(files, inputs, structural).run();
 }
 
 }  // namespace frameloom::mpv
