@@ -35,7 +35,8 @@ steps::FormatSupport query_format(const vulkan::Backend& backend, Format format)
         .render = has(VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT | VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT),
         .store = can_store(backend, format),
         .filter = has(VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT),
-        .blit = has(VK_FORMAT_FEATURE_BLIT_SRC_BIT | VK_FORMAT_FEATURE_BLIT_DST_BIT),
+        .blit = has(VK_FORMAT_FEATURE_BLIT_SRC_BIT | VK_FORMAT_FEATURE_BLIT_DST_BIT |
+                    VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT),
     };
 }
 
@@ -52,6 +53,9 @@ steps::DeviceLimits query_limits(const vulkan::Backend& backend) {
         .storage_buffers = limits.maxPerStageDescriptorStorageBuffers,
         .uniform_block_bytes = limits.maxUniformBufferRange,
         .storage_buffer_bytes = limits.maxStorageBufferRange,
+        .varying_locations = std::min(limits.maxVertexOutputComponents, limits.maxFragmentInputComponents) / 4,
+        .draw_outputs = limits.maxFragmentCombinedOutputResources,
+        .shared_bytes = limits.maxComputeSharedMemorySize,
         .invocations = limits.maxComputeWorkGroupInvocations,
         .work_group = std::to_array(limits.maxComputeWorkGroupSize),
         .memory_bytes = device_memory(backend),

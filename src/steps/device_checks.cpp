@@ -7,6 +7,8 @@
 namespace frameloom::steps {
 namespace {
 
+constexpr std::string_view fragment_stores = "fragmentStoresAndAtomics";
+
 void check_target(const PlannedPass& pass, const DeviceLimits& limits) {
     const Shape& shape = pass.shape;
     if (std::max(shape.extent.width, shape.extent.height) > limits.image_side) {
@@ -16,7 +18,8 @@ void check_target(const PlannedPass& pass, const DeviceLimits& limits) {
     const FormatSupport& support = limits.support(shape.format);
     if (!support.render || (shape.mips > 1 && !support.blit)) {
         throw pass_error(ErrorCode::unsupported, pass.spec, "has the target ", to_string(shape),
-                         ", which this device cannot render to; choose another format, such as rgba16f");
+                         ", which this device cannot ", support.render ? "make mips of" : "render to",
+                         "; choose another format, such as rgba16f");
     }
 }
 
@@ -48,16 +51,21 @@ void check_memory(const Plan& plan, std::uint64_t needed, std::uint64_t availabl
                         available >> 20, " MiB; use smaller sizes or formats");
 }
 
+void require_at_most(const PassSpec& pass, std::uint64_t amount, std::uint32_t limit, const char* what,
+                     const char* way_out) {
+    if (amount <= limit) return;
+    throw pass_error(ErrorCode::limit_exceeded, pass, "has a shader with ", amount, " ", what,
+                     ", but this device allows ", limit, "; ", way_out);
+}
+
 void check_shader(const PassSpec& pass, const shader::Shader& shader, const DeviceLimits& limits) {
     for (const std::string& feature : shader.features) {
-        if (std::ranges::count(limits.features, feature) > 0) continue;
+        if (feature == fragment_stores || std::ranges::count(limits.features, feature) > 0) continue;
         throw pass_error(ErrorCode::unsupported, pass, "has a shader that needs the Vulkan feature ", feature,
                          ", which is not enabled on this device");
     }
     const auto require = [&](std::uint64_t amount, std::uint32_t limit, const char* what, const char* way_out) {
-        if (amount <= limit) return;
-        throw pass_error(ErrorCode::limit_exceeded, pass, "has a shader with ", amount, " ", what,
-                         ", but this device allows ", limit, "; ", way_out);
+        require_at_most(pass, amount, limit, what, way_out);
     };
     if (shader.push_constants && shader.push_constants->used) {
         require(shader.push_constants->bytes, limits.push_bytes, "bytes of push constants",
@@ -70,6 +78,7 @@ void check_shader(const PassSpec& pass, const shader::Shader& shader, const Devi
     require(count_used(shader.samplers), limits.samplers, "samplers", "split the pass");
     require(count_used(shader.storage_images), limits.storage_images, "storage images", "split the pass");
     require(count_used(shader.storage_buffers), limits.storage_buffers, "storage buffers", "merge some");
+    require(shader.shared_bytes, limits.shared_bytes, "bytes of shared memory", "make its tiles smaller");
     std::uint64_t invocations = 1;
     for (std::size_t axis = 0; axis < shader.work_group.size(); ++axis) {
         require(shader.work_group[axis], limits.work_group[axis], "invocations along one axis",
@@ -93,15 +102,25 @@ void check_shaders(const Plan& plan, const PlanShaders& shaders, const DeviceLim
     }
 }
 
-void check_filters(const Plan& plan, const ImageTable& images, std::span<const Step> steps) {
+bool can_draw_its_writes(const shader::Shader& shader, const DeviceLimits& limits) {
+    return !shader.writes_storage() || std::ranges::count(limits.features, fragment_stores) > 0;
+}
+
+void check_draws(const Plan& plan, const PlanShaders& shaders, std::span<const Step> steps,
+                 const DeviceLimits& limits) {
     for (const Step& step : steps) {
-        for (const Step::Read& read : step.reads) {
-            const SampledImage& image = images[read.image];
-            if (image.can_filter || read.filter == Filter::nearest) continue;
-            throw pass_error(ErrorCode::unsupported, plan.passes[step.passes.front()].spec, "filters an image in ",
-                             image.format ? to_string(*image.format) : "a depth or host format",
-                             ", which this device cannot; set filter = \"nearest\" or choose another format");
+        if (step.stage != Stage::fragment) continue;
+        const PassSpec& pass = plan.passes[step.passes.front()].spec;
+        const shader::Shader& shader = *shaders.passes[step.passes.front()].shader;
+        if (!can_draw_its_writes(shader, limits)) {
+            throw pass_error(ErrorCode::unsupported, pass, "writes storage in a draw, which needs the Vulkan feature ",
+                             fragment_stores,
+                             "; that is not enabled on this device, and the pass cannot be a dispatch: ", step.note);
         }
+        require_at_most(pass, shader.varying_locations, limits.varying_locations, "locations of varyings",
+                        "pack them into vec4s");
+        require_at_most(pass, 1 + count_used(shader.storage_images) + count_used(shader.storage_buffers),
+                        limits.draw_outputs, "targets, storage images and buffers", "split the pass");
     }
 }
 

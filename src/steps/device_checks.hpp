@@ -12,6 +12,10 @@ void check_images(const Plan& plan, std::uint64_t bytes, const DeviceLimits& lim
 
 void check_shaders(const Plan& plan, const PlanShaders& shaders, const DeviceLimits& limits);
 
-void check_filters(const Plan& plan, const ImageTable& images, std::span<const Step> steps);
+// A dispatch needs no feature to write storage.
+bool can_draw_its_writes(const shader::Shader& shader, const DeviceLimits& limits);
+
+// What only a draw needs.
+void check_draws(const Plan& plan, const PlanShaders& shaders, std::span<const Step> steps, const DeviceLimits& limits);
 
 }  // namespace frameloom::steps

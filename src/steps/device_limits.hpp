@@ -14,7 +14,7 @@ struct FormatSupport {
     bool render = true;  // And sample.
     bool store = true;   // From a dispatch, through a view of `shader::storage_format`.
     bool filter = true;
-    bool blit = true;
+    bool blit = true;  // With a filter, as making mips takes.
 };
 
 // What a device says of itself, as far as chains depend on it. The numbers default to the least that Vulkan allows.
@@ -27,6 +27,9 @@ struct DeviceLimits {
     std::uint32_t storage_buffers = 4;
     std::uint32_t uniform_block_bytes = 16'384;
     std::uint32_t storage_buffer_bytes = 1U << 27;
+    std::uint32_t varying_locations = 16;
+    std::uint32_t draw_outputs = 4;  // A draw's target, storage images and storage buffers together.
+    std::uint32_t shared_bytes = 16'384;
     std::uint32_t invocations = 128;  // In a work group.
     std::array<std::uint32_t, 3> work_group{128, 128, 64};
     std::uint64_t memory_bytes = UINT64_MAX;

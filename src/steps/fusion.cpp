@@ -96,9 +96,7 @@ private:
             const ImageId image = pass.reads[sampler].image;
             if (const auto member = member_that_writes(run, image)) {
                 const Shape& shape = plan_.passes[run.first + *member].shape;
-                if (!pass.shader().samplers[sampler].own_texel_only || shape.mips > 1 ||
-                    !shader::can_forward(shape.format))
-                    return false;
+                if (shape.mips > 1 || !shader::can_forward(shape.format, pass.shader().samplers[sampler])) return false;
                 saves_a_read = true;
             }
             saves_a_read |= std::ranges::count(run.inputs, image, &Step::Read::image) > 0;

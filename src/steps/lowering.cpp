@@ -4,6 +4,7 @@
 
 #include "chain/refusals.hpp"
 #include "shader/lower/retarget.hpp"
+#include "steps/device_checks.hpp"
 #include "steps/kernel_shape.hpp"
 
 namespace frameloom::steps {
@@ -31,24 +32,25 @@ Step bindings_of(const CompiledPass& pass, Stage stage) {
     return step;
 }
 
-shader::Spirv code_for_target(const CompiledPass& pass, const DeviceLimits& limits) {
+shader::Spirv code_for_target(const CompiledPass& pass, const DeviceLimits& limits, const shader::Cache& cache) {
     const Format format = pass.planned.shape.format;
     if (!limits.support(format).store) {
         throw pass_error(ErrorCode::unsupported, pass.planned.spec, "is a compute pass, which cannot write ",
                          to_string(format), " on this device; give it a format such as rgba16f");
     }
     try {
-        return shader::retarget(pass.shader(), *pass.fitted.target_image, format);
+        return shader::retarget(pass.shader(), *pass.fitted.target_image, format, cache);
     } catch (const Error& error) {
         throw pass_error(error.code(), pass.planned.spec, error.what(), "; give it a format such as rgba16f");
     }
 }
 
-Step compute_step(const CompiledPass& pass, const ComputeProgram& program, const DeviceLimits& limits) {
+Step compute_step(const CompiledPass& pass, const ComputeProgram& program, const DeviceLimits& limits,
+                  const shader::Cache& cache) {
     const shader::Shader& shader = pass.shader();
     const std::optional<std::size_t> target = pass.fitted.target_image;
     Step step = bindings_of(pass, Stage::compute);
-    step.code = target ? code_for_target(pass, limits) : shader.spirv;
+    step.code = target ? code_for_target(pass, limits, cache) : shader.spirv;
     if (target) step.targets.push_back({shader.storage_images[*target].binding, pass.index});
     const Extent block = program.block.value_or(Extent{shader.work_group[0], shader.work_group[1]});
     step.groups = shader::Kernel{.tile = block}.groups(pass.planned.shape.extent);
@@ -83,11 +85,12 @@ void add_member(Step& step, const CompiledPass& member, const shader::KernelBind
 
 }  // namespace
 
-std::optional<Step> step_as_written(const CompiledPass& pass, const StepOptions& options) {
+std::optional<Step> step_as_written(const CompiledPass& pass, const StepOptions& options, const shader::Cache& cache) {
     if (const auto* program = std::get_if<ComputeProgram>(&pass.planned.spec.program)) {
-        return compute_step(pass, *program, options.limits);
+        return compute_step(pass, *program, options.limits, cache);
     }
-    if (options.stage == Stage::fragment) return drawn_step(pass, "");
+    if (options.stage == Stage::fragment && can_draw_its_writes(pass.shader(), options.limits))
+        return drawn_step(pass, "");
     if (const auto reason = why_drawn(pass, options.limits)) return drawn_step(pass, *reason);
     return std::nullopt;
 }

@@ -10,7 +10,7 @@
 namespace frameloom::steps {
 
 // The dispatch of a compute shader, or the draw of a fragment shader that stays one. Nothing if it is to be lowered.
-std::optional<Step> step_as_written(const CompiledPass& pass, const StepOptions& options);
+std::optional<Step> step_as_written(const CompiledPass& pass, const StepOptions& options, const shader::Cache& cache);
 
 // `reason` says why it is not lowered.
 Step drawn_step(const CompiledPass& pass, std::string reason);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "steps/device_checks.hpp"
+#include "steps/filtering.hpp"
 #include "steps/fusion.hpp"
 #include "steps/lowering.hpp"
 #include "steps/parallel.hpp"
@@ -14,10 +15,10 @@ namespace {
 using StepsByPass = std::vector<std::optional<Step>>;
 
 // Marks the other passes as lowered.
-StepsByPass keep_as_written(std::span<CompiledPass> passes, const StepOptions& options) {
+StepsByPass keep_as_written(std::span<CompiledPass> passes, const StepOptions& options, const shader::Cache& cache) {
     StepsByPass steps;
     steps.reserve(passes.size());
-    for (CompiledPass& pass : passes) pass.lowered = !steps.emplace_back(step_as_written(pass, options));
+    for (CompiledPass& pass : passes) pass.lowered = !steps.emplace_back(step_as_written(pass, options, cache));
     return steps;
 }
 
@@ -72,11 +73,12 @@ Steps make_steps(const Plan& plan, const PlanShaders& shaders, const ImageTable&
                  const StepOptions& options, const Compiler& compiler) {
     check_shaders(plan, shaders, options.limits);
     std::vector<CompiledPass> passes = describe_passes(plan, shaders, images, taps);
-    StepsByPass by_pass = keep_as_written(passes, options);
+    filter_in_shaders(passes, images, compiler);
+    StepsByPass by_pass = keep_as_written(passes, options, compiler.cache);
     lower_runs(find_runs(plan, images, passes, options), passes, options, compiler, by_pass);
 
     Steps made{.steps = in_order(std::move(by_pass))};
-    check_filters(plan, images, made.steps);
+    check_draws(plan, shaders, made.steps, options.limits);
     made.slots = share_slots(made.steps, passes);
     return made;
 }

@@ -1,5 +1,5 @@
 find_package(nlohmann_json REQUIRED)
-frameloom_add_tests(app LIBRARIES frameloom::core nlohmann_json::nlohmann_json)
+frameloom_add_tests(app LIBRARIES test_support nlohmann_json::nlohmann_json)
 add_dependencies(app_tests frameloom)
 target_compile_definitions(app_tests PRIVATE
     PROGRAM_FOLDER="$<TARGET_FILE_DIR:frameloom>" CACHE_FOLDER="${CMAKE_CURRENT_BINARY_DIR}/cache")

@@ -64,6 +64,66 @@ TEST_P(Agreement, ATinyOffsetIsKept) {
     EXPECT_NEAR(result.texels[0][0], 1, 0.02);
 }
 
+// Which float a step becomes is up to the device, so for ten bits the draw is the measure.
+TEST_P(Agreement, AStepOfANormalizedTargetIsFlooredAlike) {
+    const auto count_up = [](Format format, int steps) {
+        return std::vector{into(format, concat("color = vec4(floor(gl_FragCoord.x) / ", steps, ");")),
+                           into(Format::rgba32f, concat("color = floor(", steps, " * texture(sourceTex, uv));"))};
+    };
+    const Picture bytes = run(count_up(Format::rgba8, 255), {{256, 1}, Format::rgba8});
+    for (int step = 0; step < 256; ++step) EXPECT_EQ(bytes.at(step, 0)[0], static_cast<float>(step));
+
+    const Pixels input({1024, 1}, Format::rgba8);
+    const Picture drawn = Rig(fixed_recipe(count_up(Format::rgb10a2, 1023))).run(input);
+    const Picture result = run(count_up(Format::rgb10a2, 1023), input);
+    for (int step = 0; step < 1024; ++step) ASSERT_EQ(result.at(step, 0)[0], drawn.at(step, 0)[0]) << step;
+}
+
+// No tile or number of rows divides this size. The loop keeps the kernel from being a plain copy, which has one row.
+TEST_P(Agreement, EachTexelIsShadedOnce) {
+    PassSpec count = glsl_pass("count", "for (int i = 0; i < 2; ++i) atomicAdd(hits, i); color = vec4(0);",
+                               "layout(binding = 1) buffer Hits { uint hits; };");
+    PassSpec show = glsl_pass("show", "color = vec4(hits);", "layout(binding = 1) buffer Hits { uint hits; };");
+    count.storage = show.storage = {{"Hits", "@hits"}};
+    const Chain chain{.passes = {count, show},
+                      .resources = {{.name = "@hits", .form = ResourceForm::buffer, .bytes = 4}}};
+    Rig rig({.make = [&](const ChainInputs&, const Values&) { return chain; }},
+            {.stage = GetParam().stage, .fuse = GetParam().fuse});
+    EXPECT_EQ(Picture(rig.run({{19, 13}, Format::rgba32f})).texels[0][0], 19 * 13);
+}
+
+TEST_P(Agreement, VaryingsOfEveryKindHaveTheirValues) {
+    const std::string varyings = R"(
+        struct Pair { vec2 at; float gain; };
+        layout(push_constant) uniform P { mat4 MVP; float gain; };
+        layout(location = 0) DIRECTION Pair pair;
+        layout(location = 2) DIRECTION vec2 taps[2];
+        layout(location = 4) DIRECTION mat2 matrix;
+        layout(location = 6) flat DIRECTION int count;)";
+    const std::string vertex = "#define DIRECTION out" + varyings + R"(
+        layout(location = 0) in vec4 position; layout(location = 1) in vec2 uv;
+        void main() {
+            gl_Position = MVP * position;
+            pair = Pair(uv * gain, gain);
+            for (int i = 0; i < 2; ++i) taps[i] = uv.yx + i;
+            matrix = mat2(1 - uv, 0, 0);
+            count = int(gain) + 4;
+        })";
+    const std::string fragment = "#define DIRECTION in" + varyings + R"(
+        layout(location = 0) out vec4 color;
+        void main() { color = vec4(pair.at.x * pair.gain, taps[1].x, matrix[0].x, count * gain); })";
+    const PassSpec pass{.name = "quad",
+                        .program = FragmentProgram{{.glsl = fragment}, ShaderCode{.glsl = vertex}},
+                        .push = {{"gain", 3.0}},
+                        .bind = {{"MVP", Meaning::quad_matrix}}};
+    Rig rig(fixed_recipe({pass}), {.stage = GetParam().stage});
+    const Picture expected({19, 13}, [](int x, int y) {
+        return Texel{(x + 0.5F) / 19 * 9, (y + 0.5F) / 13 + 1, 1 - (x + 0.5F) / 19, 21};
+    });
+    EXPECT_LT(max_difference(rig.run({expected.extent, Format::rgba32f}), expected), 1e-5);
+    EXPECT_EQ(rig.stack.status()[0].stage, GetParam().stage);
+}
+
 // Each texel holds its own position.
 Pixels positions(Extent extent) {
     return Picture(extent,

@@ -4,7 +4,7 @@
 #include <memory>
 #include <unordered_set>
 
-#include <spirv-tools/libspirv.hpp>
+#include <spirv-tools/libspirv.h>
 
 #include "frameloom/core/error.hpp"
 
@@ -13,6 +13,14 @@ namespace {
 
 constexpr Word version_with_full_interface = 0x10400;
 constexpr Word main_as_word = 'm' | 'a' << 8 | 'i' << 16 | 'n' << 24;
+
+// SPIRV-Tools is used through its C interface, which links whatever standard library it was built with.
+template <class Object>
+using Owned = std::unique_ptr<Object, void (*)(Object*)>;
+
+Owned<spv_context_t> make_context() {
+    return {spvContextCreate(SPV_ENV_VULKAN_1_3), spvContextDestroy};
+}
 
 bool names_an_id(spv_operand_type_t type) {
     return type == SPV_OPERAND_TYPE_ID || type == SPV_OPERAND_TYPE_TYPE_ID || type == SPV_OPERAND_TYPE_SCOPE_ID ||
@@ -146,16 +154,16 @@ void refuse(const std::string& message) {
 }
 
 std::optional<std::string> find_flaw(const Spirv& spirv, BlockLayout layout) {
-    std::string flaw;
-    spvtools::SpirvTools tools(SPV_ENV_VULKAN_1_3);
-    tools.SetMessageConsumer([&](spv_message_level_t, const char*, const spv_position_t&, const char* message) {
-        if (flaw.empty()) flaw = message;
-    });
-    spvtools::ValidatorOptions options;
-    options.SetFriendlyNames(false);
-    options.SetUniformBufferStandardLayout(layout == BlockLayout::std430_uniforms);
-    options.SetScalarBlockLayout(layout == BlockLayout::scalar);
-    if (tools.Validate(spirv.data(), spirv.size(), options)) return std::nullopt;
+    const Owned<spv_validator_options_t> options(spvValidatorOptionsCreate(), spvValidatorOptionsDestroy);
+    spvValidatorOptionsSetFriendlyNames(options.get(), false);
+    spvValidatorOptionsSetUniformBufferStandardLayout(options.get(), layout == BlockLayout::std430_uniforms);
+    spvValidatorOptionsSetScalarBlockLayout(options.get(), layout == BlockLayout::scalar);
+    spv_const_binary_t binary{spirv.data(), spirv.size()};
+    spv_diagnostic found = nullptr;
+    const spv_result_t result = spvValidateWithOptions(make_context().get(), options.get(), &binary, &found);
+    const Owned<spv_diagnostic_t> diagnostic(found, spvDiagnosticDestroy);
+    if (result == SPV_SUCCESS) return std::nullopt;
+    const std::string flaw = diagnostic ? diagnostic->error : "it is not valid";
     return flaw.substr(0, flaw.find('\n'));
 }
 
@@ -169,17 +177,19 @@ std::optional<BlockLayout> find_layout(const Spirv& spirv) {
 std::string capability_name(Word capability) {
     Spirv spirv{spv::MagicNumber, 0x10000, 0, 1, 0};
     append_words(spirv, {.op = spv::OpCapability, .operands = {literal(capability)}});
-    std::string text;
-    if (!spvtools::SpirvTools(SPV_ENV_VULKAN_1_3).Disassemble(spirv, &text, SPV_BINARY_TO_TEXT_OPTION_NO_HEADER))
-        return std::to_string(capability);
+    spv_text written = nullptr;
+    spvBinaryToText(make_context().get(), spirv.data(), spirv.size(), SPV_BINARY_TO_TEXT_OPTION_NO_HEADER, &written,
+                    nullptr);
+    const Owned<spv_text_t> line(written, spvTextDestroy);
+    if (!line) return std::to_string(capability);
+    const std::string text(line->str, line->length);
     const std::size_t first = text.find(' ') + 1;
     return text.substr(first, text.find('\n') - first);
 }
 
 Module parse(const Spirv& spirv) {
     Module module;
-    const spvtools::Context context(SPV_ENV_VULKAN_1_3);
-    if (spvBinaryParse(context.CContext(), &module, spirv.data(), spirv.size(), take_header, take_instruction,
+    if (spvBinaryParse(make_context().get(), &module, spirv.data(), spirv.size(), take_header, take_instruction,
                        nullptr)) {
         throw Error(ErrorCode::invalid_shader, "the SPIR-V cannot be parsed");
     }
