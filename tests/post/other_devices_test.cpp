@@ -89,6 +89,23 @@ TEST_P(EachPose, SharedMemoryIsGivenUpToTheLimit) {
                            {"'user'", concat(bytes + 4, " bytes of shared memory")}));
 }
 
+TEST_F(OtherDevices, WithoutFragmentStoresAWriterIsDispatchedAndAReaderDrawn) {
+    const std::string storage =
+        "layout(binding = 1) buffer Hits { uint hits; }; layout(binding = 2, r32f) uniform image2D kept;";
+    PassSpec count =
+        glsl_pass("count", "atomicAdd(hits, 1); imageStore(kept, ivec2(0), vec4(0.5)); color = vec4(0);", storage);
+    PassSpec show = glsl_pass("show", "color = hits + imageLoad(kept, ivec2(0));", storage);
+    count.storage = show.storage = {{"Hits", "@hits"}, {"kept", "@kept"}};
+    const Chain chain{.passes = {count, show},
+                      .resources = {{.name = "@hits", .form = ResourceForm::buffer, .bytes = 4},
+                                    {.name = "@kept", .format = Format::r32f}}};
+    Rig rig({.make = [&](const ChainInputs&, const Values&) { return chain; }}, {.stage = Stage::fragment}, {},
+            posing_device("minimum"));
+    EXPECT_EQ(Picture(rig.run({{3, 2}, Format::rgba32f})).texels[0][0], 6.5);
+    EXPECT_EQ(std::pair(rig.stack.status()[0].stage, rig.stack.status()[1].stage),
+              std::pair(Stage::compute, Stage::fragment));
+}
+
 TEST_F(OtherDevices, CheckRefusesWhatNoDeviceWouldGet) {
     const Recipe recipe = fixed_recipe(
         {glsl_pass("user", "sparseTextureARB(sourceTex, uv, color);", with_extension("GL_ARB_sparse_texture2"))});

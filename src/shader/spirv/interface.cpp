@@ -70,6 +70,12 @@ private:
         return resource;
     }
 
+    Accesses note_accesses(const Instruction& variable, const Resource& resource) {
+        const Accesses accesses = find_accesses(index_, variable.result);
+        if (resource.used && !accesses.written) found.unwritten.push_back(variable.result);
+        return accesses;
+    }
+
     // False if the variable is nothing that a pass can bind.
     bool read_resource(const Instruction& variable, const Instruction& type, const Resource& resource) {
         const Word storage = variable[0];
@@ -107,7 +113,7 @@ private:
         const std::optional<Dimension> dimension = dimension_of(image);
         if (!dimension || dimension == Dimension::cube || image[5] != 2 || shader_.kind == ShaderKind::vertex)
             return false;
-        const auto [read, written] = find_accesses(index_, variable.result);
+        const auto [read, written] = note_accesses(variable, resource);
         shader_.storage_images.push_back(
             {bind(variable, resource), *dimension, format_declared_as(image[6]), read, written});
         return true;
@@ -115,7 +121,7 @@ private:
 
     bool read_buffer(const Instruction& variable, const Instruction& type, const Resource& resource) {
         if (shader_.kind == ShaderKind::vertex) return false;
-        const auto [read, written] = find_accesses(index_, variable.result);
+        const auto [read, written] = note_accesses(variable, resource);
         StorageBuffer buffer{{bind(variable, resource)}, read, written};
         buffer.name = index_.name(type.result);
         if (buffer.used) reflect_buffer(index_, type, buffer);

@@ -10,6 +10,7 @@ namespace frameloom::shader {
 // What `read_interface` finds besides the resources.
 struct Interface {
     std::unordered_map<Id, Word> bindings;  // Of the used resources' variables.
+    std::vector<Id> unwritten;              // The storage images and buffers that are used, and never written.
     Id output = 0;                          // A fragment shader's colour.
     Word output_components = 0;
 };

@@ -85,6 +85,13 @@ void use_featureless_forms(Module& module, const std::array<Word, 3>& work_group
     }
 }
 
+// Without fragmentStoresAndAtomics a fragment shader must say so of all its storage, whatever its code does.
+void declare_unwritten(Module& module, Id variable) {
+    const Instruction note{.op = spv::OpDecorate, .operands = {id(variable), literal(spv::DecorationNonWritable)}};
+    if (std::ranges::count(module.decorations, note.operands, &Instruction::operands) == 0)
+        module.decorations.push_back(note);
+}
+
 // Vulkan leaves the channels that a shader does not write undefined, and stages and devices then differ. So the
 // narrow output becomes a private variable, and a new entry point writes all four.
 void widen_output(Module& module, Id narrow, Word components) {
@@ -115,8 +122,9 @@ Shader reflect_module(ShaderKind kind, Module module, Inputs inputs, BlockLayout
 
     remove_unused_variables(module, declared, kind);
     use_featureless_forms(module, shader.work_group);
-    if (kind == ShaderKind::fragment && interface.output_components < 4) {
-        widen_output(module, interface.output, interface.output_components);
+    if (kind == ShaderKind::fragment) {
+        for (const Id variable : interface.unwritten) declare_unwritten(module, variable);
+        if (interface.output_components < 4) widen_output(module, interface.output, interface.output_components);
     }
     shader.spirv = assemble(std::move(module));
     shader.digest = digest_of(shader);
