@@ -3,9 +3,25 @@
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
+# Shared modules are found from where the file that needs them lies. On Windows they are beside the program.
+function(frameloom_find_modules_from target folder)
+    if(BUILD_SHARED_LIBS AND NOT WIN32)
+        file(RELATIVE_PATH way ${folder} ${CMAKE_INSTALL_FULL_LIBDIR})
+        set(origin $ORIGIN)
+        if(APPLE)
+            set(origin @loader_path)
+        endif()
+        set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH ${origin}/${way})
+    endif()
+endfunction()
+
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/frameloom)
 foreach(module IN LISTS frameloom_modules)
-    install(TARGETS frameloom_${module} EXPORT ${module} COMPONENT development
+    frameloom_find_modules_from(frameloom_${module} ${CMAKE_INSTALL_FULL_LIBDIR})
+    install(TARGETS frameloom_${module} EXPORT ${module}
+            ARCHIVE COMPONENT development
+            LIBRARY COMPONENT program NAMELINK_COMPONENT development
+            RUNTIME COMPONENT program
             INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
     install(EXPORT ${module} NAMESPACE frameloom:: FILE ${module}Targets.cmake DESTINATION ${package_folder}
             COMPONENT development)
@@ -28,6 +44,7 @@ install(FILES cmake/find/Findshaderc.cmake cmake/find/FindxxHash.cmake DESTINATI
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/libframeloom-dev RENAME copyright COMPONENT development)
 
 if(FRAMELOOM_PROGRAM)
+    frameloom_find_modules_from(frameloom ${CMAKE_INSTALL_FULL_BINDIR})
     install(TARGETS frameloom COMPONENT program)
     install(FILES apps/frameloom/completion/frameloom.bash RENAME frameloom
             DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions COMPONENT program)

@@ -18,6 +18,6 @@ set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_DEVELOPMENT_DESCRIPTION "Headers, static libraries and a CMake package.")
 string(JOIN ", " CPACK_DEBIAN_DEVELOPMENT_PACKAGE_DEPENDS
        glslang-dev libfmt-dev libshaderc-dev libtomlplusplus-dev libvulkan-dev libxxhash-dev nlohmann-json3-dev
-       pkg-config spirv-tools)
+       spirv-tools)
 
 include(CPack)

@@ -4,6 +4,10 @@ find_package(PNG REQUIRED)
 
 frameloom_add_program(example_minimal SOURCES minimal.cpp LIBRARIES frameloom::vulkan Vulkan::Vulkan)
 
+if(MSVC)
+    message(STATUS "example_deferred is left out: it reads its options with getopt_long, which MSVC lacks.")
+    return()
+endif()
 file(GLOB sources CONFIGURE_DEPENDS deferred/*.cpp)
 frameloom_add_program(example_deferred SOURCES ${sources}
     LIBRARIES frameloom::effects frameloom::post frameloom_host glm::glm PNG::PNG)

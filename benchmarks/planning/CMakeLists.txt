@@ -1,2 +1,3 @@
 find_package(benchmark REQUIRED)
 frameloom_add_program(planning_benchmarks SOURCES planning.cpp LIBRARIES frameloom::loaders benchmark::benchmark_main)
+frameloom_use_private_headers(planning_benchmarks)

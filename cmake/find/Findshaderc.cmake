@@ -31,7 +31,8 @@ if(shaderc_STATIC_LIBRARY AND CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_CRO
                 list(APPEND shaderc_LIBRARIES ${shaderc_${part}_LIBRARY})
             endif()
         endforeach()
-        list(APPEND shaderc_LIBRARIES Threads::Threads)
+        # They were compiled for libstdc++, whichever library this build uses.
+        list(APPEND shaderc_LIBRARIES Threads::Threads -l:libstdc++.so.6)
     endif()
 endif()
 

@@ -1,7 +1,6 @@
 #include "chain/parameters.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "frameloom/core/error.hpp"
@@ -62,11 +61,10 @@ std::string_view without_spaces(std::string_view text) {
 std::optional<Value> parse_scalar(std::string_view text) {
     if (text == "true" || text == "false") return Value(text == "true");
     if (text.starts_with('+')) text.remove_prefix(1);
-    double number = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    if (error != std::errc{} || end != text.data() + text.size() || !std::isfinite(number)) return std::nullopt;
+    const std::optional<double> number = parse_decimal(text);
+    if (!number) return std::nullopt;
     const bool whole = text.find_first_of(".eE") == std::string_view::npos;
-    return Value(whole ? ValueType::integer : ValueType::real, {number});
+    return Value(whole ? ValueType::integer : ValueType::real, {*number});
 }
 
 std::optional<Value> parse_list(std::string_view text) {

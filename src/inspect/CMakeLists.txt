@@ -7,9 +7,10 @@ foreach(part css js html)
     file(READ page/report.${part} report_${part})
 endforeach()
 string(CONFIGURE "${report_html}" page @ONLY)
+frameloom_text_literal(page "${page}")
 file(CONFIGURE OUTPUT report_page.cpp @ONLY CONTENT [[
 #include "inspect/diagram.hpp"
 
-const std::string_view frameloom::report_page = R"page(@page@)page";
+const std::string_view frameloom::report_page = @page@;
 ]])
 target_sources(frameloom_inspect PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/report_page.cpp)

@@ -19,6 +19,16 @@ std::uint32_t packed(Texel texel, Format format) {
     return word;
 }
 
+TEST(Text, ADecimalIsTheWholeTextAndFinite) {
+    EXPECT_EQ(parse_decimal("-1.5e3"), -1500);
+    EXPECT_EQ(parse_decimal("0.1"), 0.1);
+    EXPECT_EQ(parse_decimal(".5"), 0.5);
+    EXPECT_EQ(parse_decimal("007."), 7);
+    for (const char* text : {"", " 1", "1 ", "+1", "1,5", "1e", "1-2", "1.2.3", "0x10", "inf", "nan", "1e999", "-"}) {
+        EXPECT_EQ(parse_decimal(text), std::nullopt) << text;
+    }
+}
+
 TEST(Extent, MipsHalveDownToOneTexel) {
     EXPECT_EQ(mip_extent({1023, 7}, 2), (Extent{255, 1}));
     EXPECT_EQ(mip_extent({1023, 7}, 40), (Extent{1, 1}));

@@ -8,6 +8,8 @@ extern "C" {
 #include <libavutil/parseutils.h>
 }
 
+#include "frameloom/core/text.hpp"
+
 namespace frameloom::app {
 namespace {
 
@@ -17,10 +19,14 @@ constexpr std::uint64_t max_frames = 1'000'000'000;
 // Always decimal, so that a frame number may have leading zeros.
 template <class Number>
 std::optional<Number> to_number(std::string_view text) {
-    Number number{};
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    if (error != std::errc{} || end != text.data() + text.size() || !std::isfinite(number)) return std::nullopt;
-    return number;
+    if constexpr (std::is_floating_point_v<Number>) {
+        return parse_decimal(text);
+    } else {
+        Number number{};
+        const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+        if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
+        return number;
+    }
 }
 
 }  // namespace

@@ -6,6 +6,13 @@
 #include <string>
 #include <utility>
 
+// Or a plugin with hidden visibility would have an `Error` of its own, which libc++ does not catch as the host's.
+#if defined(__GNUC__) && !defined(_WIN32)
+#define FRAMELOOM_VISIBLE [[gnu::visibility("default")]]
+#else
+#define FRAMELOOM_VISIBLE
+#endif
+
 namespace frameloom {
 
 /// What kind of failure an `Error` is. Later releases may add codes.
@@ -29,7 +36,7 @@ enum class ErrorCode {
 };
 
 /// A place in what the user wrote. A field that does not apply is empty, or 0.
-struct Location {
+struct FRAMELOOM_VISIBLE Location {
     std::string file;
     std::uint32_t line = 0;  ///< From 1.
     std::string pass;
@@ -38,7 +45,7 @@ struct Location {
 };
 
 /// The one exception type of the library. `what()` names the place, the cause and the way out.
-class Error : public std::runtime_error {
+class FRAMELOOM_VISIBLE Error : public std::runtime_error {
 public:
     Error(ErrorCode code, const std::string& message) : std::runtime_error(message), code_(code) {}
     Error(ErrorCode code, const std::string& message, Location location)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -12,6 +13,9 @@ namespace frameloom {
 /// A text file as an editor saved it, without its byte order mark and with LF line ends.
 /// Throws `io`, also for UTF-16, or `limit_exceeded` past 32 MiB, naming the file.
 [[nodiscard]] std::string read_text(const std::filesystem::path& file);
+
+/// The finite number that all of `text` spells, as in "-1.5e3", in any locale.
+[[nodiscard]] std::optional<double> parse_decimal(std::string_view text);
 
 /// "; did you mean 'x'?" for the known name nearest to `name`, or nothing if none is near.
 [[nodiscard]] std::string did_you_mean(std::string_view name, std::span<const std::string_view> known);

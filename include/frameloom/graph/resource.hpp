@@ -26,6 +26,10 @@ struct ResourceInfo;
 ///     static std::string describe(const Descriptor&);
 ///     static std::string describe_access(const Access&);
 ///     static bool reads_conflict(const Access&, const Access&);  // needs `==` on accesses
+///     static constexpr std::string_view shared_type_name = "engine::Texture";  // unique in the process
+///
+/// With a `shared_type_name`, `R` is one type to a host and its plugins. Without, a DLL or a library with hidden
+/// visibility has an `R` of its own, which `is<R>()` elsewhere does not know.
 ///
 /// `reads_conflict` says that two accesses need the resource in different states, as image layouts do. It must be
 /// symmetric, and false for equal accesses. Conflicting reads are ordered as writes are. And since the first read of

@@ -4,18 +4,13 @@
 #include <span>
 #include <string_view>
 
+#include "frameloom/graph/detail/type_tag.hpp"
 #include "frameloom/graph/frame_list.hpp"
 #include "frameloom/graph/handle.hpp"
 
 // What compiling a graph yields. All of it is the graph's, and good until the graph is reset.
 
 namespace frameloom {
-
-namespace detail {
-// Its address tells one type from another.
-template <class>
-inline char type_tag = 0;
-}  // namespace detail
 
 /// One `read` or `write` that a pass declared. A pass may have several for one resource.
 struct Use {
@@ -32,7 +27,7 @@ struct Use {
     /// Whether the resource is an `R`.
     template <class R>
     [[nodiscard]] bool is() const {
-        return type == &detail::type_tag<R>;
+        return detail::is_tag_of<R>(type);
     }
     /// The declared access. Null if none was declared, or if the resource is no `R`.
     template <class R>
@@ -139,7 +134,7 @@ struct ResourceInfo {
     /// Whether it is an `R`.
     template <class R>
     [[nodiscard]] bool is() const {
-        return type == &detail::type_tag<R>;
+        return detail::is_tag_of<R>(type);
     }
     /// Null if it is no `R`.
     template <class R>

@@ -143,6 +143,7 @@ protected:
 class Image : public detail::ResourceReference {
 public:
     using Descriptor = ImageDescriptor;
+    static constexpr std::string_view shared_type_name = "frameloom::vulkan::Image";
 
     /// Adds it to this frame's graph. `Backend::compile` refuses a graph that has it twice.
     [[nodiscard]] Handle<Image> import_into(Graph& graph, const ImportIntoOptions& options = {}) const;
@@ -171,6 +172,7 @@ public:
 class Buffer : public detail::ResourceReference {
 public:
     using Descriptor = BufferDescriptor;
+    static constexpr std::string_view shared_type_name = "frameloom::vulkan::Buffer";
 
     /// Adds it to this frame's graph. `Backend::compile` refuses a graph that has it twice.
     [[nodiscard]] Handle<Buffer> import_into(Graph& graph, const ImportIntoOptions& options = {}) const;

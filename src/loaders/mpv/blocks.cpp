@@ -1,7 +1,6 @@
 #include "loaders/mpv/blocks.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <limits>
 
@@ -127,13 +126,11 @@ double parse_number(std::string_view word, const Place& place) {
     std::string_view digits = word;
     if (digits.starts_with('+')) digits.remove_prefix(1);
     if (digits.ends_with('f')) digits.remove_suffix(1);
-    double number = 0;
-    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
-    const bool fits = std::abs(number) <= std::numeric_limits<float>::max();
-    if (error != std::errc{} || end != digits.data() + digits.size() || !fits) {
+    const std::optional<double> number = parse_decimal(digits);
+    if (!number || std::abs(*number) > std::numeric_limits<float>::max()) {
         place.fail(concat("'", word, "' is not a number"));
     }
-    return number;
+    return *number;
 }
 
 }  // namespace frameloom::mpv

@@ -1,0 +1,22 @@
+# Sets `result` to `text` as adjacent C++ string literals.
+# MSVC takes 16,380 bytes in one literal, and before 2022 only 65,535 in adjacent ones together.
+function(frameloom_text_literal result text)
+    string(LENGTH "${text}" length)
+    if(length GREATER 65000)
+        message(FATAL_ERROR "An embedded text of ${length} bytes is too long for MSVC; split it.")
+    endif()
+    # Each piece ends with a line, so that no UTF-8 character is cut.
+    set(literal "")
+    while(length GREATER 16000)
+        string(SUBSTRING "${text}" 0 16000 piece)
+        string(FIND "${piece}" "\n" end REVERSE)
+        if(end LESS 1)
+            message(FATAL_ERROR "An embedded text has a line that is too long for MSVC.")
+        endif()
+        string(SUBSTRING "${text}" 0 ${end} piece)
+        string(SUBSTRING "${text}" ${end} -1 text)
+        string(APPEND literal "R\"text(${piece})text\"\n")
+        string(LENGTH "${text}" length)
+    endwhile()
+    set(${result} "${literal}R\"text(${text})text\"" PARENT_SCOPE)
+endfunction()
