@@ -35,10 +35,10 @@ void declare_frame(Graph& graph, const Buffer& result) {
         "paint",
         [](PassBuilder& pass) {
             const auto image = pass.create<Image>("picture", {.extent = {64, 64}, .format = Format::rgba8, .mips = 7});
-            return pass.write(image, access::color_attachment.mip(0).cleared({0, 0, 1, 1}));
+            return pass.write(image, access::color_attachment.mip(0).cleared({0, 0, 0.8F, 1}));
         },
         [](PassContext& context) {
-            const VkClearAttachment red{VK_IMAGE_ASPECT_COLOR_BIT, 0, {{{1, 0, 0, 1}}}};
+            const VkClearAttachment red{VK_IMAGE_ASPECT_COLOR_BIT, 0, {{{0.8F, 0, 0, 1}}}};
             const VkClearRect left_half{{{0, 0}, {32, 64}}, 0, 1};
             vkCmdClearAttachments(context.commands(), 1, &red, 1, &left_half);
         });
@@ -73,7 +73,7 @@ bool render(const DeviceHandles& host) {
 
     const auto channel = [&](int index) { return static_cast<int>(result.bytes()[index]); };
     std::printf("half red and half blue average to %d %d %d\n", channel(0), channel(1), channel(2));
-    return std::abs(channel(0) - 128) <= 1 && channel(1) == 0 && std::abs(channel(2) - 128) <= 1;
+    return channel(0) == 102 && channel(1) == 0 && channel(2) == 102;  // Half of 0.8 is a whole code, so no tie.
 }
 
 int main() try {

@@ -74,7 +74,7 @@ protected:
 TEST_F(ExampleTest, TheMinimalOneIsShortRightAndValid) {
     EXPECT_LT(std::ranges::count(read_file("examples/minimal.cpp"), '\n'), 100);
     EXPECT_EQ(run("VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation example_minimal"), 0) << printed;
-    EXPECT_TRUE(says("average to 128 0 128") || says("average to 127 0 127")) << printed;
+    EXPECT_TRUE(says("average to 102 0 102")) << printed;
     EXPECT_FALSE(says("Validation Error")) << printed;
 }
 
