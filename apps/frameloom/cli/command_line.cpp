@@ -126,13 +126,10 @@ void add_gpu_options(CLI::App& command, GpuOptions& options) {
     add.flag("--validate", options.validate, "Run under Vulkan validation, and fail on any finding");
 }
 
-void add_output_options(CLI::App& command, OutputOptions& options, FrameRange& frames) {
+void add_output_options(CLI::App& command, OutputOptions& options) {
     const OptionGroup add(command, "Output");
     add.text("-o,--output", "FILE", options.file, "An image, a sequence (out%04d.png), a video, or - for y4m")
         ->required();
-    add.value("--frames", "N", frames.count, parse_frame_count, "How many frames (one, or a whole video)");
-    add.value("--start", "N", frames.start, parse_frame_number, "The first frame, counted from 0");
-    add.value("--warmup", "N", frames.warmup, parse_frame_number, "Frames to run unwritten before the first");
     add.choice("--bit-depth", options.deep, {{"8", false}, {"16", true}}, "Of PNG and TIFF (16 for a deep input)");
     add.text("--codec", "NAME", options.encoder.codec, "An FFmpeg video encoder, such as libx265 or ffv1");
     add.text("--pixel-format", "NAME", options.encoder.pixel_format, "Of a video, such as yuv444p or yuv420p10");
@@ -140,11 +137,21 @@ void add_output_options(CLI::App& command, OutputOptions& options, FrameRange& f
               "The codec's CRF or quantizer; lower is better");
 }
 
+void add_range_options(CLI::App& command, RangeOptions& options) {
+    const OptionGroup add(command, "Range");
+    add.value("--start", "N/TIME", options.start, parse_position, "The first frame, from 0, or a time: 90s, 1:30");
+    CLI::Option* end = add.value("--end", "N/TIME", options.end, parse_position, "The first frame to leave out");
+    add.value("--frames", "N", options.count, parse_frame_count, "How many frames (one, or a whole video)")
+        ->excludes(end);
+    add.value("--warmup", "N", options.warmup, parse_frame_number, "Frames to run unwritten before the first");
+}
+
 void add_run(CLI::App& program, RunOptions& options) {
     CLI::App& command = *program.add_subcommand("run", "Run chains on a still, a sequence or a video");
     add_chain_options(command, options.chain);
     add_input_options(command, options.input);
-    add_output_options(command, options.output, options.frames);
+    add_output_options(command, options.output);
+    add_range_options(command, options.frames);
     add_gpu_options(command, options.gpu);
     const OptionGroup add(command, "Looking inside");
     add.flag("--timings", options.timings, "Print each pass's GPU time and stage");

@@ -51,6 +51,27 @@ std::uint64_t parse_frame_count(const std::string& text) {
     return count;
 }
 
+Position parse_position(const std::string& text) {
+    constexpr std::chrono::hours latest(1000);
+    if (const auto frame = to_number<std::uint64_t>(text); frame && *frame <= max_frames) return *frame;
+    // FFmpeg would take a bare 1.5 for seconds, though 1 is a frame.
+    std::int64_t parsed = -1;
+    const bool is_time = (text.ends_with('s') || text.find(':') != std::string::npos) &&
+                         text.find_first_of("0123456789") == 0 && av_parse_time(&parsed, text.c_str(), 1) >= 0;
+    if (const std::chrono::microseconds time(parsed); is_time && time <= latest) return time;
+    throw std::invalid_argument("a frame from 0 to a billion, or a time like 90s, 1:30 or 0:01:30.5");
+}
+
+Part parse_part(const std::string& text) {
+    const std::size_t slash = text.find('/');
+    const Part part{to_number<std::uint64_t>(text.substr(0, slash)).value_or(0),
+                    to_number<std::uint64_t>(text.substr(slash + 1)).value_or(0)};
+    if (slash == std::string::npos || part.number == 0 || part.number > part.count || part.count > max_frames) {
+        throw std::invalid_argument("K/N with K from 1 to N, like 2/8");
+    }
+    return part;
+}
+
 AVRational parse_frame_rate(const std::string& text) {
     AVRational rate{};
     if (av_parse_video_rate(&rate, text.c_str()) < 0) throw std::invalid_argument("a rate like 25 or 30000/1001");

@@ -13,6 +13,8 @@ namespace frameloom::app {
 [[nodiscard]] Extent parse_size(const std::string& text);
 [[nodiscard]] std::uint64_t parse_frame_number(const std::string& text);
 [[nodiscard]] std::uint64_t parse_frame_count(const std::string& text);
+[[nodiscard]] Position parse_position(const std::string& text);
+[[nodiscard]] Part parse_part(const std::string& text);
 [[nodiscard]] AVRational parse_frame_rate(const std::string& text);
 [[nodiscard]] double parse_quality(const std::string& text);
 [[nodiscard]] std::array<double, 2> parse_factors(const std::string& text);

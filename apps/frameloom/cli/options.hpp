@@ -1,9 +1,11 @@
 #pragma once
 
 #include <array>
+#include <chrono>
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "frameloom/post/post_stack.hpp"
@@ -47,15 +49,23 @@ struct GpuOptions {
     bool no_cache = false;
 };
 
-struct FrameRange {
-    std::uint64_t start = 0;
+// A frame's index, or the time since the first frame.
+using Position = std::variant<std::uint64_t, std::chrono::microseconds>;
+
+// The K-th of N shares, from 1.
+struct Part {
+    std::uint64_t number = 1;
+    std::uint64_t count = 1;
+
+    bool operator==(const Part&) const = default;
+};
+
+struct RangeOptions {
+    Position start;
+    std::optional<Position> end;
     std::optional<std::uint64_t> count;
     std::uint64_t warmup = 0;
-
-    // The index after the last frame that is asked for. Of an endless input that is one frame, unless more are.
-    [[nodiscard]] std::optional<std::uint64_t> end(bool is_endless) const {
-        return count || is_endless ? std::optional(start + count.value_or(1)) : std::nullopt;
-    }
+    std::optional<Part> part;
 };
 
 struct OutputOptions {
@@ -73,7 +83,7 @@ struct ProbeOptions {
 struct RunOptions {
     ChainOptions chain;
     InputOptions input;
-    FrameRange frames;
+    RangeOptions frames;
     OutputOptions output;
     GpuOptions gpu;
     ProbeOptions probes;

@@ -7,6 +7,7 @@
 namespace frameloom::app {
 namespace {
 
+std::atomic<int> passing_interruptions = 0;
 std::atomic<bool> interrupt_flag = false;
 static_assert(decltype(interrupt_flag)::is_always_lock_free, "a signal handler sets it");
 
@@ -20,8 +21,16 @@ void interrupt() {
     interrupt_flag = true;
 }
 
+Interruption::Interruption() {
+    ++passing_interruptions;
+}
+
+Interruption::~Interruption() {
+    --passing_interruptions;
+}
+
 bool interrupted() {
-    return interrupt_flag;
+    return interrupt_flag || passing_interruptions > 0;
 }
 
 }  // namespace frameloom::app

@@ -8,6 +8,15 @@ void catch_signals();
 // Acts as Ctrl-C does. It ends any wait for a pipe to deliver.
 void interrupt();
 
+// Acts so only while it lives.
+class Interruption {
+public:
+    Interruption();
+    ~Interruption();
+    Interruption(const Interruption&) = delete;
+    Interruption& operator=(const Interruption&) = delete;
+};
+
 [[nodiscard]] bool interrupted();
 
 }  // namespace frameloom::app

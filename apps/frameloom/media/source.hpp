@@ -43,6 +43,8 @@ struct SourceInfo {
     std::uint64_t frame_count = 0;  // For a video an estimate, and 0 if there is none.
     bool is_deep = false;           // More than 8 bits.
     std::optional<VideoTraits> video;
+
+    [[nodiscard]] bool is_pipe() const { return video && video->file.empty(); }
 };
 
 // Frames in order, from index 0, as they were decoded.
@@ -55,6 +57,13 @@ public:
 
     // Passes over frames, as cheaply as the kind of source allows.
     virtual void skip(std::uint64_t count) = 0;
+
+    // Looks ahead without reading; nothing past the last frame. A pipe must not be asked. By default times count
+    // frames.
+    virtual std::optional<Moment> moment_at(std::uint64_t index) {
+        if (!info_.is_endless && index >= info_.frame_count) return std::nullopt;
+        return Moment{.index = index, .timestamp = static_cast<std::int64_t>(index)};
+    }
 
     // Where to decode later frames to, if the kind of source can choose. The lender must outlive the source.
     virtual void borrow_memory(const MemoryLender& /*lender*/) {}

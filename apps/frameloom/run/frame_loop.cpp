@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "media/interrupt.hpp"
 #include "run/gpu.hpp"
 
 namespace frameloom::app {
@@ -25,7 +24,6 @@ FrameLoop::FrameLoop(const RunOptions& options, const LoadedChain& chain, RunEnd
     : options_(options),
       chain_(chain),
       probes_(probes),
-      end_(options.frames.end(ends.inputs.info().is_endless)),
       device_(vkGetInstanceProcAddr, device_options(options.gpu)),
       backend_(device_.handles(), backend_options(options.gpu, options.timings || !options.stats_file.empty())),
       processor_(backend_, chain.recipe, {post_options(options.gpu, chain.settings), ends.sink->fixed_size()}),
@@ -33,17 +31,19 @@ FrameLoop::FrameLoop(const RunOptions& options, const LoadedChain& chain, RunEnd
     ends_.inputs.borrow_memory([this](std::size_t bytes) { return processor_.uploader().lend(bytes); });
 }
 
-void FrameLoop::run(InputFrame first, Plan plan) {
-    planned_for_ = without_pixels(first.picture);
+void FrameLoop::run(Opening opening, Plan plan) {
+    range_ = opening.range;
+    read_already_ = std::move(opening.frames);
+    planned_for_ = without_pixels(read_already_.front().picture);
     plan_ = std::make_shared<const Plan>(std::move(plan));
     try {
-        run_frames(std::move(first));
+        run_frames();
     } catch (...) {
-        interrupt();  // Or the reading thread might wait on a pipe for ever.
+        giving_up_.emplace();  // Or the reading thread might wait on a pipe for ever.
         throw;
     }
     if (frames_done_ == 0) return;
-    const bool reached_end_of_range = end_ == options_.frames.start + frames_done_;
+    const bool reached_end_of_range = has_passed_end_time_ || range_.end == range_.start + frames_done_;
     times_.stages.count(RunStage::encode, [&] { ends_.sink->finish(!reached_end_of_range && !interrupted()); });
     times_.stages.stop();
 }
@@ -52,13 +52,13 @@ std::uint64_t FrameLoop::target_bytes() {
     return backend_.memory().allocated_bytes + processor_.stack().persistent_bytes();
 }
 
-void FrameLoop::run_frames(InputFrame first) {
+void FrameLoop::run_frames() {
     const std::uint64_t length = ends_.inputs.info().frame_count;
-    const std::uint64_t end = end_ && (length == 0 || *end_ < length) ? *end_ : length;
-    Progress progress(end - std::min(end, first.moment.index));
+    const std::uint64_t end = range_.end && (length == 0 || *range_.end < length) ? *range_.end : length;
+    Progress progress(end - std::min(end, range_.first));
 
-    next_to_read_ = first.moment.index + 1;
-    std::optional<InputFrame> frame = std::move(first);
+    next_to_read_ = read_already_.back().moment.index + 1;
+    std::optional<InputFrame> frame = next_frame();
     for (bool is_first = true; frame; is_first = false) {
         // Only the next frame tells whether this one is the last.
         std::optional<InputFrame> next = next_frame();
@@ -75,11 +75,16 @@ void FrameLoop::run_frames(InputFrame first) {
 }
 
 std::optional<InputFrame> FrameLoop::next_frame() {
-    for (; reading_.pending() < queued_frames && next_to_read_ != end_; ++next_to_read_) {
+    if (!read_already_.empty()) {
+        InputFrame frame = std::move(read_already_.front());
+        read_already_.pop_front();
+        return frame;
+    }
+    for (; reading_.pending() < queued_frames && next_to_read_ != range_.end; ++next_to_read_) {
         reading_.start([this] {
             std::optional<InputFrame> frame;
             if (std::exchange(is_reading_over_, true)) return frame;
-            times_.stages.count(RunStage::decode, [&] { frame = ends_.inputs.read(); });
+            times_.stages.count(RunStage::decode, [&] { frame = read_in_range(); });
             is_reading_over_ = !frame;
             return frame;
         });
@@ -89,13 +94,20 @@ std::optional<InputFrame> FrameLoop::next_frame() {
     return interrupted() ? std::nullopt : frame;
 }
 
+std::optional<InputFrame> FrameLoop::read_in_range() {
+    std::optional<InputFrame> frame = ends_.inputs.read();
+    if (!frame || !range_.end_timestamp || frame->moment.timestamp < *range_.end_timestamp) return frame;
+    has_passed_end_time_ = true;
+    return std::nullopt;
+}
+
 void FrameLoop::submit(const InputFrame& frame, bool is_last) {
     const video::FrameInputs inputs = frame.inputs();
     if (Picture shape = without_pixels(frame.picture); !is_planned_alike(shape, planned_for_)) {
         plan_ = std::make_shared<const Plan>(chain_.plan(inputs));
         planned_for_ = std::move(shape);
     }
-    const bool is_warmup = frame.moment.index < options_.frames.start;
+    const bool is_warmup = frame.moment.index < range_.start;
     const FrameTicket ticket{frame.moment, is_warmup, is_last && !is_warmup, plan_};
 
     video::FrameRequest request;

@@ -4,10 +4,11 @@
 #include <deque>
 
 #include "cli/messages.hpp"
+#include "media/interrupt.hpp"
 #include "media/ordered_work.hpp"
 #include "media/sink.hpp"
 #include "run/chain_setup.hpp"
-#include "run/input_files.hpp"
+#include "run/frame_range.hpp"
 #include "run/probes.hpp"
 #include "run/run_times.hpp"
 
@@ -26,9 +27,9 @@ public:
     // It borrows the options, the chain and the probes.
     FrameLoop(const RunOptions& options, const LoadedChain& chain, RunEnds ends, const Probes& probes);
 
-    // Runs from `first`, for which the chain has that plan, to the end of the range or the input, or until Ctrl-C.
-    // Then it completes the sink's file.
-    void run(InputFrame first, Plan plan);
+    // Runs from the opening, for whose first frame the chain has that plan, to the end of the range or the input, or
+    // until Ctrl-C. Then it completes the sink's file.
+    void run(Opening opening, Plan plan);
 
     [[nodiscard]] std::uint64_t frames_done() const { return frames_done_; }
     [[nodiscard]] const RunTimes& times() const { return times_; }
@@ -36,8 +37,9 @@ public:
     [[nodiscard]] const std::string& device_name() const { return device_.summary().name; }
 
 private:
-    void run_frames(InputFrame first);
+    void run_frames();
     std::optional<InputFrame> next_frame();
+    std::optional<InputFrame> read_in_range();
     void submit(const InputFrame& frame, bool is_last);
     void receive(Progress& progress);
     void write(Picture result, const Moment& moment);
@@ -45,7 +47,8 @@ private:
     const RunOptions& options_;
     const LoadedChain& chain_;
     const Probes& probes_;
-    std::optional<std::uint64_t> end_;  // The index after the last frame that is asked for.
+    FrameRange range_;
+    std::deque<InputFrame> read_already_;
 
     vulkan::Device device_;
     vulkan::Backend backend_;
@@ -59,8 +62,11 @@ private:
     std::uint64_t frames_done_ = 0;
     RunTimes times_;
 
+    std::optional<Interruption> giving_up_;  // It outlasts the threads.
+
     // Each belongs to its thread, which then leaves the file alone.
     bool is_reading_over_ = false;
+    bool has_passed_end_time_ = false;
     bool has_writing_failed_ = false;
     OrderedWork<std::optional<InputFrame>> reading_{1};
     OrderedWork<void> writing_{1};

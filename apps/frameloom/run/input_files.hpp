@@ -34,6 +34,9 @@ public:
 
     void skip(std::uint64_t count);
 
+    // As `FrameSource::moment_at`.
+    std::optional<Moment> moment_at(std::uint64_t index) { return input_->moment_at(index); }
+
     void borrow_memory(const MemoryLender& lender) { input_->borrow_memory(lender); }
 
     // Throws `invalid_argument`, naming the option, if the plan reads "@motion" or "@depth" and there is no file for

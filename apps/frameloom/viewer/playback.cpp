@@ -81,8 +81,7 @@ void Playback::show(InputFrame frame) {
 }
 
 bool Playback::is_pipe() const {
-    const std::optional<VideoTraits>& video = files_->info().video;
-    return video && video->file.empty();
+    return files_->info().is_pipe();
 }
 
 }  // namespace frameloom::app

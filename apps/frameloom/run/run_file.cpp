@@ -1,0 +1,74 @@
+#include "run/run_file.hpp"
+
+#include <cstdio>
+
+#include <fmt/format.h>
+
+#include "media/interrupt.hpp"
+#include "run/destination.hpp"
+#include "run/frame_loop.hpp"
+#include "run/json_files.hpp"
+
+namespace frameloom::app {
+namespace {
+
+// A warm-up may be all that the input has.
+[[noreturn]] void fail_without_frames(const RunOptions& options, const FrameRange& range) {
+    fail_if_interrupted_early();
+    throw Error(ErrorCode::invalid_argument,
+                fmt::format("'{}' ends before frame {}, which --start asks for", options.input.file, range.start));
+}
+
+void note_early_end(const FrameRange& range, std::uint64_t frames) {
+    if (!range.end || range.start + frames >= *range.end) return;
+    print_note(fmt::format("the input ends after {} of the {} frames asked for", frames, *range.end - range.start));
+}
+
+// An interrupted run fails, but what it has done is kept beside any earlier output.
+[[noreturn]] void keep_partial_output(const Destination& destination, std::uint64_t frames) {
+    const std::filesystem::path kept = destination.staging() ? destination.staging()->keep_as_partial() : "";
+    throw Error(ErrorCode::io, fmt::format("interrupted after {} frames{}", frames,
+                                           kept.empty() ? "" : "; what is done is in '" + kept.string() + "'"));
+}
+
+void print_timings(const FrameLoop& loop, const RunOptions& options) {
+    const std::string table = loop.times().tables(loop.device_name());
+    if (options.output.file == "-") {
+        std::fputs(table.c_str(), stderr);
+    } else {
+        print_result(table);
+    }
+}
+
+}  // namespace
+
+void run_file(const RunOptions& options) {
+    const LoadedChain chain = load_chain(options.chain);
+    const Destination destination(options.output);
+    const auto stats = options.stats_file.empty() ? nullptr : std::make_unique<Staging>(options.stats_file);
+    InputFiles inputs(options.input, options.chain.output_size,
+                      {.borrows_memory = true, .end = stated_end(options.frames)});
+    const Probes probes(options.probes, options.output.deep.value_or(inputs.info().is_deep));
+
+    Opening opening = open_range(options.frames, inputs, options.input.file);
+    Plan plan = chain.plan(opening.frames.front().inputs());
+    inputs.check_supplies(plan);
+    note_skipped_passes(plan, options.chain);
+
+    std::unique_ptr<FrameSink> sink = destination.open(plan, opening.frames.front(), inputs.info());
+    FrameLoop loop(options, chain, {std::move(inputs), std::move(sink)}, probes);
+    const FrameRange range = opening.range;
+    loop.run(std::move(opening), std::move(plan));
+    const std::uint64_t frames = loop.frames_done();
+    if (frames == 0) fail_without_frames(options, range);
+    if (interrupted()) keep_partial_output(destination, frames);
+    note_early_end(range, frames);
+
+    if (options.timings) print_timings(loop, options);
+    if (stats) stats->write(options.stats_file, stats_json(loop.target_bytes(), loop.times()));
+    if (stats) stats->commit();
+    probes.commit();
+    if (destination.staging() != nullptr) destination.staging()->commit();
+}
+
+}  // namespace frameloom::app
