@@ -15,18 +15,24 @@ if(FRAMELOOM_WINDOW)
 endif()
 
 # Compiles the GLSL files in `folder` and gives `target` the header "spirv.hpp", where blur.comp is spirv::blur_comp.
+# Further arguments are files that they include from elsewhere.
 function(frameloom_add_shaders target folder)
     file(GLOB stages CONFIGURE_DEPENDS ${folder}/*.vert ${folder}/*.frag ${folder}/*.comp)
     file(GLOB includes CONFIGURE_DEPENDS ${folder}/*.glsl)
     set(output ${CMAKE_CURRENT_BINARY_DIR}/${target}_shaders)
+    set(search "")
+    foreach(file IN LISTS ARGN)
+        cmake_path(GET file PARENT_PATH parent)
+        list(APPEND search -I ${parent})
+    endforeach()
     set(arrays "")
     foreach(stage IN LISTS stages)
         cmake_path(GET stage FILENAME name)
         string(MAKE_C_IDENTIFIER ${name} name)
         add_custom_command(
             OUTPUT ${output}/${name}.inc
-            COMMAND ${Vulkan_GLSLC_EXECUTABLE} -O -Werror -mfmt=c ${stage} -o ${output}/${name}.inc
-            DEPENDS ${stage} ${includes}
+            COMMAND ${Vulkan_GLSLC_EXECUTABLE} -O -Werror -mfmt=c ${search} ${stage} -o ${output}/${name}.inc
+            DEPENDS ${stage} ${includes} ${ARGN}
             VERBATIM)
         target_sources(${target} PRIVATE ${output}/${name}.inc)
         string(APPEND arrays "inline constexpr std::uint32_t ${name}[] =\n#include \"${name}.inc\"\n;\n")

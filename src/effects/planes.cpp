@@ -74,10 +74,15 @@ std::string chroma_filter_macros(const PlaneOptions& options) {
     const auto [block_width, block_height] = options.subsampling;
     const ChromaFilter across = chroma_filter(block_width, options.encoding.chroma_offset[0], options.restore_chroma);
     const ChromaFilter down = chroma_filter(block_height, options.encoding.chroma_offset[1], options.restore_chroma);
-    return macro("ACROSS", float_list(across.weights)) + macro("DOWN", float_list(down.weights)) +
-           macro("ACROSS_CUT", float_list(across.cut_weights)) + macro("DOWN_CUT", float_list(down.cut_weights)) +
-           macro("BLOCK", concat("ivec2(", block_width, ", ", block_height, ")")) +
-           macro("FIRST", concat("ivec2(", across.first, ", ", down.first, ")"));
+    std::string taps;
+    for (int y = 0; y < std::ssize(down.weights); ++y) {
+        for (int x = 0; x < std::ssize(across.weights); ++x) {
+            taps += concat("TAP(ivec2(", across.first + x, ", ", down.first + y, "), vec2(",
+                           float_list(std::array{across.weights[x], down.weights[y]}), "), vec2(",
+                           float_list(std::array{across.cut_weights[x], down.cut_weights[y]}), ")) ");
+        }
+    }
+    return macro("TAPS", taps) + macro("BLOCK", concat("ivec2(", block_width, ", ", block_height, ")"));
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "support/pose.hpp"
 #include "video/pictures.hpp"
 
 namespace frameloom::test {
@@ -12,12 +13,17 @@ using video::SampleType;
 // Odd both ways, and no row of any format is a multiple of four bytes unless its pixels are.
 constexpr Extent odd_size{13, 7};
 
-class Conversion : public ProcessorTest, public ::testing::WithParamInterface<Stage> {
+// Lowered on the device itself, and drawn on one that has only what Vulkan demands.
+class Conversion : public GpuTest, public ::testing::WithParamInterface<Stage> {
 protected:
     video::Processor processor_for(const Recipe& recipe) { return {backend, recipe, {.post = {.stage = GetParam()}}}; }
+
+    vulkan::Backend backend{(GetParam() == Stage::compute ? shared_device() : posing_device("minimum")).handles(),
+                            {.frames_in_flight = 3}};
 };
 
-INSTANTIATE_TEST_SUITE_P(InBothStages, Conversion, ::testing::Values(Stage::fragment, Stage::compute));
+INSTANTIATE_TEST_SUITE_P(Lowered, Conversion, ::testing::Values(Stage::compute));
+INSTANTIATE_TEST_SUITE_P(DrawnOnTheLeastDevice, Conversion, ::testing::Values(Stage::fragment));
 
 // IEC 61966-2-1.
 double light_of(double value) {

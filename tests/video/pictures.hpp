@@ -43,15 +43,10 @@ double largest_error(const video::Picture& picture, const SampleAt& expected);
 // One pass "copy", into `format` or else that of its input.
 Recipe copying_chain(ColorMode color, std::optional<Format> format = {});
 
-class ProcessorTest : public GpuTest {
-protected:
-    static video::FrameResults run_frame(video::Processor& processor, const video::Picture& picture,
-                                         const video::FrameRequest& request) {
-        processor.submit({.picture = picture}, request);
-        return processor.receive();
-    }
-
-    vulkan::Backend backend{shared_device().handles(), {.frames_in_flight = 3}};
-};
+inline video::FrameResults run_frame(video::Processor& processor, const video::Picture& picture,
+                                     const video::FrameRequest& request) {
+    processor.submit({.picture = picture}, request);
+    return processor.receive();
+}
 
 }  // namespace frameloom::test

@@ -9,7 +9,7 @@
 namespace frameloom::test {
 namespace {
 
-class Frames : public ProcessorTest {
+class Frames : public GpuTest {
 protected:
     [[nodiscard]] video::Picture flat(double code, Extent extent = {6, 4}) const {
         return make_picture(extent, rgba, [code](auto, auto, auto) { return code; });
@@ -17,6 +17,7 @@ protected:
 
     static double first_code(const video::FrameResults& results) { return samples_of(*results.output)(0, 0, 0); }
 
+    vulkan::Backend backend{shared_device().handles(), {.frames_in_flight = 3}};
     video::PictureFormat rgba = video::interleaved_format("rgba");
     video::ProcessorOptions options{.post = {.stage = Stage::fragment}};
     video::Processor processor{backend, copying_chain(ColorMode::stored), options};

@@ -1,6 +1,8 @@
 #version 450
 // The window behind the panels: the shown picture, and left of the wipe the input. It writes sRGB-encoded values.
 
+#include "srgb.glsl"
+
 layout(binding = 0) uniform sampler2D shown;
 layout(binding = 1) uniform sampler2D before;
 
@@ -56,9 +58,7 @@ vec3 displayed(vec4 value, Traits traits) {
     if (any(isnan(value)) || any(isinf(value))) return not_a_number;
 
     vec3 tone = clamp(gain * value.rgb, 0.0, 1.0);
-    if (traits.is_linear && channel != 3) {
-        tone = mix(12.92 * tone, 1.055 * pow(tone, vec3(1.0 / 2.4)) - 0.055, greaterThan(tone, vec3(0.0031308)));
-    }
+    if (traits.is_linear && channel != 3) tone = flLinearToSrgb(tone);
     ivec2 square = ivec2(gl_FragCoord.xy) / 8;
     vec3 chequer = vec3(((square.x ^ square.y) & 1) == 0 ? 0.3 : 0.4);
     return traits.has_alpha ? mix(chequer, tone, clamp(value.a, 0.0, 1.0)) : tone;

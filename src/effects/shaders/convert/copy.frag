@@ -1,12 +1,12 @@
 #include "pass.glsl"
-#include "convert/srgb.glsl"
+#include "srgb.glsl"
 
 void main() {
     color = texelFetch(sourceTex, ivec2(gl_FragCoord.xy), 0);
 #ifdef DECODE
-    color.rgb = srgb_to_linear(color.rgb);
+    color.rgb = flSrgbToLinear(color.rgb);
 #endif
 #ifdef ENCODE
-    color.rgb = linear_to_srgb(color.rgb);
+    color.rgb = flLinearToSrgb(color.rgb);
 #endif
 }

@@ -1,6 +1,6 @@
 // The source is luma. CHROMA_SCALE and CHROMA_SHIFT take a UV to the chroma plane's; without them the planes coincide.
 #include "pass.glsl"
-#include "convert/srgb.glsl"
+#include "srgb.glsl"
 
 layout(binding = 1) uniform sampler2D chromaTex;
 
@@ -24,6 +24,6 @@ void main() {
     float luma = texelFetch(sourceTex, ivec2(gl_FragCoord.xy), 0).r;
     color = vec4(vec4(luma, chroma(), 1) * TO_RGB, 1);
 #ifdef DECODE
-    color.rgb = srgb_to_linear(color.rgb);
+    color.rgb = flSrgbToLinear(color.rgb);
 #endif
 }

@@ -2,7 +2,7 @@
 // COMPONENTS lists what the plane holds, each as COMPONENT(offset, step, value).
 #include "pass.glsl"
 #include "convert/samples.glsl"
-#include "convert/srgb.glsl"
+#include "srgb.glsl"
 
 // Only a read in the first form lets this pass be fused with the one that it reads.
 #ifdef OWN_TEXEL
@@ -21,12 +21,12 @@ vec3 picture_color(vec3 rgb) {
 #endif
 #ifdef FROM_SRGB
     // A sampler decodes sRGB only well enough to tell the 256 codes apart.
-    rgb = round(linear_to_srgb(rgb) * 255.0) / 255.0;
+    rgb = round(flLinearToSrgb(rgb) * 255.0) / 255.0;
 #ifndef ENCODE
-    rgb = srgb_to_linear(rgb);
+    rgb = flSrgbToLinear(rgb);
 #endif
 #elif defined(ENCODE)
-    rgb = linear_to_srgb(vec3(in_range(rgb.r), in_range(rgb.g), in_range(rgb.b)));
+    rgb = flLinearToSrgb(vec3(in_range(rgb.r), in_range(rgb.g), in_range(rgb.b)));
 #endif
     return rgb;
 }

@@ -1,5 +1,5 @@
 #include "pass.glsl"
-#include "convert/srgb.glsl"
+#include "srgb.glsl"
 
 // Y', Cb and Cr of a texel of the source.
 vec3 encoded(vec3 rgb) {
@@ -8,7 +8,7 @@ vec3 encoded(vec3 rgb) {
 #endif
     rgb = clamp(mix(rgb, vec3(0), isnan(rgb)), 0.0, 1.0);
 #ifdef ENCODE
-    rgb = linear_to_srgb(rgb);
+    rgb = flLinearToSrgb(rgb);
 #endif
     return vec4(rgb, 1) * TO_PLANES;
 }

@@ -1,20 +1,17 @@
-// A separable filter whose taps start FIRST texels from the corner of the BLOCK that one chroma texel stands for.
+// A separable filter over the BLOCK that one chroma texel stands for, and its neighbours. TAPS lists each tap as
+// TAP(offset from the block's corner, weights on the two axes, the same where the picture's edge cuts the block).
 #include "convert/planes.glsl"
 
-const float across[] = float[](ACROSS);
-const float down[] = float[](DOWN);
-const float across_cut[] = float[](ACROSS_CUT);
-const float down_cut[] = float[](DOWN_CUT);
-
 void main() {
-    ivec2 first = own_texel() * BLOCK + FIRST;
-    bvec2 is_cut = greaterThan((own_texel() + 1) * BLOCK, textureSize(sourceTex, 0));
+    ivec2 size = textureSize(sourceTex, 0);
+    bvec2 is_cut = greaterThan((own_texel() + 1) * BLOCK, size);
+    // The sampler adds constant offsets and clamps at the edges for nothing.
+    vec2 corner = (vec2(own_texel() * BLOCK) + 0.5) / vec2(size);
     vec2 chroma = vec2(0);
-    for (int y = 0; y < down.length(); ++y) {
-        for (int x = 0; x < across.length(); ++x) {
-            float weight = (is_cut.x ? across_cut[x] : across[x]) * (is_cut.y ? down_cut[y] : down[y]);
-            chroma += weight * encoded(source_at(first + ivec2(x, y)).rgb).yz;
-        }
-    }
+    vec2 weight;
+#define TAP(offset, whole, cut) \
+    weight = mix(whole, cut, is_cut); \
+    chroma += weight.x * weight.y * encoded(textureLodOffset(sourceTex, corner, 0.0, offset).rgb).yz;
+    TAPS
     color = vec4(chroma, 0, 1);
 }

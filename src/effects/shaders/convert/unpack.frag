@@ -2,7 +2,7 @@
 // TEXEL is its value for the stored pixel `at`.
 #include "pass.glsl"
 #include "convert/samples.glsl"
-#include "convert/srgb.glsl"
+#include "srgb.glsl"
 
 // Sample `index` of a row. A texel holds `samples` of them, each in two channels if they are split.
 float value_at(sampler2D plane, int samples, bool is_split, int index, int row) {
@@ -29,6 +29,6 @@ void main() {
 #endif
     color = TEXEL;
 #ifdef DECODE
-    color.rgb = srgb_to_linear(color.rgb);
+    color.rgb = flSrgbToLinear(color.rgb);
 #endif
 }
