@@ -11,9 +11,24 @@ PassSpec disc_pass(const std::string& side) {
     return pass;
 }
 
+// The passes above hold the defocus in alpha, so a transparent picture's alpha takes the same way beside them.
+std::vector<PassSpec> alpha_passes(Extent extent) {
+    std::vector passes{halving_pass("half_alpha", extent, Format::rgba16f),
+                       halving_pass("quarter_alpha", mip_extent(extent, 1), Format::rgba16f)};
+    passes.front().source = "@input";
+    for (const std::string side : {"near", "far"}) {
+        auto pass = effect_pass(side + "_alpha", "aperture/" + side + ".frag", Format::rgba16f, {{"OF_ALPHA", 1}});
+        pass.source = "quarter";
+        pass.inputs = {{"alphaTex", "quarter_alpha"}};
+        passes.push_back(std::move(pass));
+    }
+    return passes;
+}
+
 Chain make_aperture(const ChainInputs& inputs, const Values& values) {
     const bool use_depth = setting<bool>(values, "use_depth");
-    const Defines defines{{"USE_DEPTH", use_depth}};
+    Defines defines = alpha_defines(inputs);
+    defines.emplace_back("USE_DEPTH", use_depth);
     const auto extent = inputs.input.extent;
 
     auto half = halving_pass("half", extent, Format::rgba16f, "aperture/half.frag", defines);
@@ -24,7 +39,14 @@ Chain make_aperture(const ChainInputs& inputs, const Values& values) {
     if (use_depth) {
         for (auto* pass : {&half, &composite}) pass->inputs.push_back(unfiltered("depthTex", "@depth"));
     }
-    return {.passes = {half, quarter, disc_pass("near"), disc_pass("far"), composite}};
+    std::vector passes{half, quarter, disc_pass("near"), disc_pass("far")};
+    if (is_transparent(inputs)) {
+        for (PassSpec& pass : alpha_passes(extent)) passes.push_back(std::move(pass));
+        for (const std::string part : {"half", "near", "far"})
+            composite.inputs.push_back({part + "AlphaTex", part + "_alpha"});
+    }
+    passes.push_back(std::move(composite));
+    return weighted_blur(inputs, std::move(passes));
 }
 
 }  // namespace

@@ -26,8 +26,8 @@ double remaining_sigma(double sigma, std::uint32_t side, std::uint32_t reduced_s
     return std::sqrt(std::max(sigma * sigma - of_halvings - of_enlargement, 0.0)) / scale;
 }
 
-PassSpec gaussian_pass(std::string name, Value axis, double sigma, Format format) {
-    auto pass = effect_pass(std::move(name), "blur/gaussian.frag", format);
+PassSpec gaussian_pass(std::string name, Value axis, double sigma, const ChainInputs& inputs) {
+    auto pass = effect_pass(std::move(name), "blur/gaussian.frag", result_format(inputs), alpha_defines(inputs));
     pass.push = {{"blurAxis", std::move(axis)}, {"axisSigma", sigma}};
     return pass;
 }
@@ -43,10 +43,10 @@ Chain make_blur(const ChainInputs& inputs, const Values& values) {
     for (std::uint32_t level = 1; level <= halvings; ++level) {
         passes.push_back(halving_pass(concat("down", level), mip_extent(full, level - 1), format));
     }
-    passes.push_back(gaussian_pass("horizontal", {1, 0}, remaining_sigma(sigma, full.width, reduced.width), format));
-    passes.push_back(gaussian_pass("vertical", {0, 1}, remaining_sigma(sigma, full.height, reduced.height), format));
-    if (halvings > 0) passes.push_back(full_size_pass("enlarge", "blur/enlarge.frag", format));
-    return {.passes = std::move(passes)};
+    passes.push_back(gaussian_pass("horizontal", {1, 0}, remaining_sigma(sigma, full.width, reduced.width), inputs));
+    passes.push_back(gaussian_pass("vertical", {0, 1}, remaining_sigma(sigma, full.height, reduced.height), inputs));
+    if (halvings > 0) passes.push_back(full_size_pass("enlarge", "blur/enlarge.frag", format, alpha_defines(inputs)));
+    return weighted_blur(inputs, std::move(passes));
 }
 
 }  // namespace

@@ -20,6 +20,7 @@ constexpr std::array catalog{
     Effect{"taa", "Temporal anti-aliasing of jittered frames", taa},
     Effect{"fluid", "A fluid that stirs ink, or the picture", fluid},
     Effect{"distance_field", "Distance to the outline of bright shapes, as data", distance_field},
+    Effect{"copy", "Change nothing, for a plain resize or conversion", copy},
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "frameloom/effects/convert.hpp"
 
 #include "effects/glue.hpp"
+#include "effects/parts.hpp"
 
 namespace frameloom::effects {
 namespace {
@@ -12,11 +13,20 @@ Format full_float_like(Format format) {
 
 PassSpec axis_pass(int axis, Extent from, Extent to, double offset, Format format) {
     const double ratio = axis == 0 ? 1.0 * from.width / to.width : 1.0 * from.height / to.height;
-    const std::string macros = macro("AXIS", std::to_string(axis)) + macro("RATIO", float_list({&ratio, 1})) +
+    const std::string macros = macro("AXIS", std::to_string(axis)) + (ratio > 1 ? macro("SHRINKS") : "") +
                                macro("OFFSET", float_list({&offset, 1}));
     PassSpec pass = glue_pass(axis == 0 ? "scale_x" : "scale_y", "scale", macros, format);
     pass.size = Size::absolute(to);
+    pass.push = {{"scalerRatio", ratio}};
     return pass;
+}
+
+void weight_by_alpha(std::vector<PassSpec>& passes, const Encoding& encoding) {
+    std::get<FragmentProgram>(passes.front().program).code.glsl.insert(0, macro("WEIGHTS"));
+    std::get<FragmentProgram>(passes.back().program).code.glsl.insert(0, macro("UNWEIGHTS"));
+    if (passes.size() == 1) return;
+    passes.front().format = Format::rgba32f;
+    passes.front().encoding = premultiplied(encoding);
 }
 
 Chain scale_passes(const ChainInputs& inputs, const ScaleOptions& options) {
@@ -32,6 +42,7 @@ Chain scale_passes(const ChainInputs& inputs, const ScaleOptions& options) {
         if (next != size || offset != 0) chain.passes.push_back(axis_pass(axis, size, next, offset, format));
         size = next;
     }
+    if (needs_weighting(inputs) && !chain.passes.empty()) weight_by_alpha(chain.passes, *inputs.encoding);
     return chain;
 }
 

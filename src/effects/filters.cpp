@@ -15,6 +15,13 @@ Recipe single_pass(const std::string& name, std::vector<Parameter> parameters) {
 
 }  // namespace
 
+Recipe copy() {
+    const auto make = [](const ChainInputs& inputs, const Values&) {
+        return Chain{.passes = {effect_pass("copy", "convert/copy.frag", inputs.input.format)}};
+    };
+    return {.name = "copy", .make = make, .input_color = ColorMode::stored, .output_color = ColorMode::stored};
+}
+
 Recipe tonemap() {
     return single_pass("tonemap", {
                                       choice("curve", {"aces", "agx"},

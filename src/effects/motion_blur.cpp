@@ -24,17 +24,17 @@ Chain make_motion_blur(const ChainInputs& inputs, const Values& values) {
     const Extent tiles{(full.width + tile - 1) / tile, (full.height + tile - 1) / tile};
 
     auto streaks = scene_motion_pass("streaks", "motion_blur/streaks.frag", Format::rgba16f, values);
-    auto gather = effect_pass("gather", "motion_blur/gather.frag", result_format(inputs));
+    auto gather = effect_pass("gather", "motion_blur/gather.frag", result_format(inputs), alpha_defines(inputs));
     gather.source = "@input";
     gather.inputs = {unfiltered("streakTex", "streaks"), unfiltered("tileTex", "neighbours")};
     streaks.push = gather.push = {{"tileSize", tile}};
-    return {.passes = {
-                streaks,
-                longest_pass("rows", {tiles.width, full.height}, {tile, 1}, 0),
-                longest_pass("tiles", tiles, {1, tile}, 0),
-                longest_pass("neighbours", tiles, {1, 1}, 1),
-                gather,
-            }};
+    return weighted_blur(inputs, {
+                                     streaks,
+                                     longest_pass("rows", {tiles.width, full.height}, {tile, 1}, 0),
+                                     longest_pass("tiles", tiles, {1, tile}, 0),
+                                     longest_pass("neighbours", tiles, {1, 1}, 1),
+                                     gather,
+                                 });
 }
 
 }  // namespace

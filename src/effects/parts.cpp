@@ -59,11 +59,45 @@ PassSpec halving_pass(std::string name, Extent from, Format format, std::string_
     return pass;
 }
 
-PassSpec full_size_pass(std::string name, std::string_view shader, Format format) {
-    auto pass = effect_pass(std::move(name), shader, format);
+PassSpec full_size_pass(std::string name, std::string_view shader, Format format, Defines defines) {
+    auto pass = effect_pass(std::move(name), shader, format, std::move(defines));
     pass.size = Size::of_input();
     pass.inputs = {{"pictureTex", "@input"}};
     return pass;
+}
+
+bool is_transparent(const ChainInputs& inputs) {
+    return inputs.encoding && inputs.encoding->transparent && format_info(inputs.input.format).channels == 4;
+}
+
+bool needs_weighting(const ChainInputs& inputs) {
+    return is_transparent(inputs) && inputs.encoding->alpha == AlphaMode::straight;
+}
+
+Defines alpha_defines(const ChainInputs& inputs) {
+    return is_transparent(inputs) ? Defines{{"TRANSPARENT", 1}} : Defines{};
+}
+
+Encoding premultiplied(Encoding encoding) {
+    encoding.alpha = AlphaMode::premultiplied;
+    return encoding;
+}
+
+Chain weighted_blur(const ChainInputs& inputs, std::vector<PassSpec> passes) {
+    if (!needs_weighting(inputs)) return {.passes = std::move(passes)};
+    const std::string weighted = "weighted";
+    // Half floats would leave no colour where alpha is small.
+    for (PassSpec& pass : passes) {
+        if (pass.format == Format::rgba16f) pass.format = Format::rgba32f;
+        if (pass.source == chain_input) pass.source = weighted;
+        for (PassInput& input : pass.inputs) {
+            if (input.from == chain_input) input.from = weighted;
+        }
+    }
+    passes.insert(passes.begin(), effect_pass(weighted, "weight.frag", Format::rgba32f, {{"UNDO", 0}}));
+    for (PassSpec& pass : passes) pass.encoding = premultiplied(*inputs.encoding);
+    passes.push_back(effect_pass("straight", "weight.frag", result_format(inputs), {{"UNDO", 1}}));
+    return {.passes = std::move(passes)};
 }
 
 PassInput unfiltered(std::string sampler, std::string from) {

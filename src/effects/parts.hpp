@@ -40,7 +40,21 @@ PassSpec halving_pass(std::string name, Extent from, Format format, std::string_
                       Defines defines = {});
 
 // A pass that returns to the input's size, and reads the input as "pictureTex".
-PassSpec full_size_pass(std::string name, std::string_view shader, Format format);
+PassSpec full_size_pass(std::string name, std::string_view shader, Format format, Defines defines = {});
+
+// Whether the input has alpha that a blur is to spread.
+bool is_transparent(const ChainInputs& inputs);
+
+// Whether its colour must also be multiplied by alpha before it is filtered.
+bool needs_weighting(const ChainInputs& inputs);
+
+// "TRANSPARENT", for such an input.
+Defines alpha_defines(const ChainInputs& inputs);
+
+Encoding premultiplied(Encoding encoding);
+
+// The passes of a blur that treats all four channels alike, made fit for the input's kind of alpha.
+Chain weighted_blur(const ChainInputs& inputs, std::vector<PassSpec> passes);
 
 // A sampler that is not filtered, as depths, vectors and coordinates must not be.
 PassInput unfiltered(std::string sampler, std::string from);

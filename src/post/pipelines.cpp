@@ -220,6 +220,9 @@ StepPipelines make_pipelines(const vulkan::Backend& backend, const Plan& plan, s
         });
         if (!stored) cache.store(cache_key, maker.cache_data());
     }
+    // Pictures of changing sizes come back to the same few variants of a shader.
+    constexpr std::size_t most_spare = 64;
+    if (earlier.size() <= pipelines.made.size() + most_spare) pipelines.made.insert(earlier.begin(), earlier.end());
     for (const std::string& key : keys) pipelines.steps.push_back(pipelines.made.at(key).get());
     return pipelines;
 }

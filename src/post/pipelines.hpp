@@ -21,7 +21,7 @@ struct StepPipelines {
     steps::ByDigest<Pipeline> made;
 };
 
-// Makes what `earlier` lacks.
+// Makes what `earlier` lacks, and keeps a bounded number of those that it has to spare.
 StepPipelines make_pipelines(const vulkan::Backend& backend, const Plan& plan, std::span<const steps::Step> steps,
                              const steps::ByDigest<Pipeline>& earlier, const steps::Compiler& compiler);
 

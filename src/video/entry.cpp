@@ -53,13 +53,27 @@ bool is_light(const Encoding& encoding) {
     return encoding.kind == OutputKind::color && encoding.transfer == TransferFunction::linear;
 }
 
+bool has_own_alpha(const Picture& picture) {
+    return picture.format.has_alpha() && !is_zeros(picture);
+}
+
+std::optional<Encoding> entry_encoding(const FrameInputs& inputs, ColorMode color) {
+    const Picture& picture = inputs.picture;
+    if (!has_own_alpha(picture)) return inputs.frame.encoding;
+    const TransferFunction usual = color == ColorMode::linear ? TransferFunction::linear : TransferFunction::srgb;
+    Encoding encoding = inputs.frame.encoding.value_or(Encoding{.transfer = usual});
+    encoding.alpha = picture.format.alpha;
+    encoding.transparent = !picture.is_opaque;
+    return encoding;
+}
+
 Plan plan_frame(const Recipe& recipe, const FrameInputs& inputs, const Values& settings) {
     const Picture& picture = inputs.picture;
     check_format(picture.format);
     const Entry entry = entry_formats(picture.format.type, recipe.input_color, true);
     ChainInputs shapes{.input = {picture.upright_extent(), entry.input},
                        .output_size = inputs.frame.output_size,
-                       .encoding = inputs.frame.encoding};
+                       .encoding = entry_encoding(inputs, recipe.input_color)};
     if (enters_as_planes(picture.format)) {
         shapes.planes = upright_encoding(picture);
         shapes.externals["@luma"] = Shape{picture.upright_extent(), entry.luma};

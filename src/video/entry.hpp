@@ -23,4 +23,10 @@ struct Entry {
 [[nodiscard]] Extent upright_chroma_extent(const Picture& picture);
 [[nodiscard]] PlaneEncoding upright_encoding(const Picture& picture);
 
+// Whether the picture's alpha means anything. That of a blank input does not.
+bool has_own_alpha(const Picture& picture);
+
+// The frame's encoding as a chain of that input mode takes it, with what the picture says of its alpha.
+std::optional<Encoding> entry_encoding(const FrameInputs& inputs, ColorMode color);
+
 }  // namespace frameloom::video

@@ -6,6 +6,7 @@
 
 #include "frameloom/core/error.hpp"
 
+#include "video/alpha_change.hpp"
 #include "video/layout.hpp"
 
 namespace frameloom::video {
@@ -63,6 +64,17 @@ Pixels convert_pixels(PixelView from, bool encodes, Format format) {
         default:
             return convert_by_formula(from, encodes, format);
     }
+}
+
+Pixels with_alpha_as(AlphaMode mode, PixelView pixels) {
+    std::vector<Texel> texels = decode_texels(pixels);
+    for (Texel& texel : texels) {
+        for (float& value : std::span(texel).first(3)) {
+            if (mode == AlphaMode::premultiplied) value *= texel[3];
+            if (mode == AlphaMode::straight && texel[3] > 0) value /= texel[3];
+        }
+    }
+    return encode_texels(texels, pixels.extent, Format::rgba32f);
 }
 
 // The RGBA format whose channels are samples of that type.
@@ -157,8 +169,10 @@ Picture to_picture(PixelView pixels, const Encoding& encoding, const PictureForm
     if (pixels.bytes.empty() || pixels.bytes.size() != Shape{pixels.extent, pixels.format}.bytes()) {
         throw Error(ErrorCode::invalid_argument, "the pixels' bytes do not fit their size and format");
     }
-    const bool encodes = is_light(encoding) && !is_float(format.type);
-    const Pixels rgba = convert_pixels(pixels, encodes, same_samples(format.type));
+    const bool encodes = is_light(encoding) && has_curve(format);
+    const Pixels rgba = needs_alpha_change(pixels.format, encoding, format)
+                            ? convert_pixels(with_alpha_as(format.alpha, pixels), encodes, same_samples(format.type))
+                            : convert_pixels(pixels, encodes, same_samples(format.type));
 
     const std::uint32_t bytes = sample_bytes(format.type);
     const auto write = bytes == 1   ? write_channel<std::uint8_t>

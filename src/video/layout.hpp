@@ -44,4 +44,9 @@ struct Carrier {
 // Whether `count` components from `first` on make up one plane, whose bytes are those of an image in `image`.
 [[nodiscard]] bool is_image_of(const PictureFormat& format, std::size_t first, std::size_t count, Format image);
 
+// Whether the samples of linear colour have the sRGB curve.
+inline bool has_curve(const PictureFormat& format) {
+    return !is_float(format.type) || format.encoded_floats;
+}
+
 }  // namespace frameloom::video

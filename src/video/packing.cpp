@@ -17,7 +17,7 @@ constexpr const char* luma_maker = "to_luma";
 constexpr const char* chroma_maker = "to_chroma";
 
 bool encodes(const Packing& job) {
-    return job.color == ColorMode::linear && !is_float(job.format.type);
+    return job.color == ColorMode::linear && has_curve(job.format);
 }
 
 std::string packer_name(std::size_t plane) {

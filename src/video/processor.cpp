@@ -6,8 +6,10 @@
 #include "frameloom/core/error.hpp"
 #include "frameloom/vulkan/passes.hpp"
 
+#include "video/alpha_change.hpp"
 #include "video/converters.hpp"
 #include "video/download.hpp"
+#include "video/entry.hpp"
 #include "video/packing.hpp"
 
 namespace frameloom::video {
@@ -55,6 +57,7 @@ struct Processor::State {
         : backend(borrowed),
           stack(borrowed, recipe, options),
           uploader(borrowed, options),
+          alpha_changers(borrowed, options),
           packers(borrowed, options),
           memory(borrowed, "readback"),
           relays(borrowed.options().frames_in_flight) {}
@@ -70,9 +73,15 @@ struct Processor::State {
             if (tapped.image) read_tap(frame, resource.spec.name, tapped.image, resource.as_picture());
             if (tapped.buffer) read_tap(frame, resource.spec.name, tapped.buffer, resource.as_picture());
         };
-        const ImageHandle result = stack.add_to(graph, inputs);
+        ImageHandle result = stack.add_to(graph, inputs);
         if (request.output) {
-            read_output(frame, result, packing_for(host.picture, *request.output), request.row_alignment);
+            Packing job = packing_for(host.picture, *request.output);
+            if (has_own_alpha(host.picture) &&
+                needs_alpha_change(job.result, stack.plan().output().encoding, job.format)) {
+                result = alpha_changers.stack_for({job.format.alpha})->add_to(graph, {.input = result});
+                job.result = Format::rgba32f;
+            }
+            read_output(frame, result, job, request.row_alignment);
         } else {
             keep_alive(graph, result);
         }
@@ -135,6 +144,7 @@ struct Processor::State {
     vulkan::Backend& backend;
     PostStack stack;
     Uploader uploader;
+    Converters<AlphaChange> alpha_changers;
     Converters<Packing> packers;
     HostPool memory;
     std::vector<vulkan::Buffer> relays;

@@ -15,14 +15,13 @@ constexpr const char* luma_unpacker = "unpack_luma";
 constexpr const char* chroma_unpacker = "unpack_chroma";
 constexpr const char* rgba_unpacker = "unpack";
 
-std::string turn_macros(Orientation orientation, Extent upright) {
-    return (orientation.reverse_x ? macro("LAST_X", concat(upright.width - 1)) : "") +
-           (orientation.reverse_y ? macro("LAST_Y", concat(upright.height - 1)) : "") +
+std::string turn_macros(Orientation orientation) {
+    return (orientation.reverse_x ? macro("REVERSE_X") : "") + (orientation.reverse_y ? macro("REVERSE_Y") : "") +
            (orientation.swap_axes ? macro("SWAP_AXES") : "");
 }
 
 bool decodes(const Unpacking& job) {
-    return job.color == ColorMode::linear && !is_float(job.format.type);
+    return job.color == ColorMode::linear && has_curve(job.format);
 }
 
 // Writes one pass of "convert/unpack.frag".
@@ -44,7 +43,7 @@ public:
     }
 
     [[nodiscard]] PassSpec pass(const char* name, const Shape& shape, const std::string& texel, bool to_light) const {
-        const std::string macros = sample_macros(job_.format) + turn_macros(job_.orientation, shape.extent) +
+        const std::string macros = sample_macros(job_.format) + turn_macros(job_.orientation) +
                                    macro("TEXEL", concat("vec4(", texel, ")")) + (to_light ? macro("DECODE") : "");
         PassSpec spec = effects::glue_pass(name, "unpack", macros, shape.format);
         spec.size = Size::absolute(shape.extent);

@@ -142,6 +142,7 @@ PostInputs Uploader::add_to(vulkan::Graph& graph, const FrameInputs& inputs, Col
 
     PostInputs supplied{.frame = inputs.frame};
     supplied.frame.planes.reset();
+    supplied.frame.encoding = entry_encoding(inputs, color);
     state.add_picture(context, images.planes, inputs.picture, color, supplied);
     for (const auto& [name, pixels] : inputs.externals) {
         ImageHandle& image = supplied_image(supplied, name);

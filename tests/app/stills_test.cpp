@@ -70,11 +70,15 @@ TEST_F(Stills, ACopyReturnsFloatsExactlyAboveOneAndBelowZero) {
 
 TEST_F(Stills, ALinearChainSeesLightAndAStoredOneTheFilesValues) {
     encode(Words{1000, 30000, 60000, 40000}, "rgba64le", "1x1", "in.png");
-    output_of("frameloom run linear.toml -i in.png -o a.exr; frameloom run stored.toml -i in.png -o b.exr");
+    output_of(
+        "frameloom run linear.toml -i in.png -o out.exr --dump copy=a.exr;"
+        "frameloom run stored.toml -i in.png -o out.png --dump copy=b.exr");
     std::vector<double> planes{30000 / 65535.0, 60000 / 65535.0, 1000 / 65535.0, 40000 / 65535.0};
     EXPECT_LT(largest_difference(decode<float>("b.exr", "gbrapf32le"), planes), 1e-6);
     std::transform(planes.begin(), planes.begin() + 3, planes.begin(), srgb_decoded);
     EXPECT_LT(largest_difference(decode<float>("a.exr", "gbrapf32le"), planes), 1e-6);
+    for (int plane = 0; plane < 3; ++plane) planes[plane] *= planes[3];  // As an output, EXR is premultiplied.
+    EXPECT_LT(largest_difference(decode<float>("out.exr", "gbrapf32le"), planes), 1e-6);
 }
 
 TEST_F(Stills, OnlyLinearColourIsEncodedAndEveryResultIsClamped) {
@@ -101,8 +105,8 @@ TEST_F(Stills, NarrowResultsAndInputsWithoutAlphaAreWrittenOpaque) {
 
 TEST_F(Stills, ColourIsConvertedUnquantizedBetweenChains) {
     write_chain("dim", "color = texture(sourceTex, uv) / 1000.0;", "format = 'rgba32f'", "color = 'stored'");
-    encode(Words{65535, 65535, 65535, 65535}, "rgba64le", "1x1", "in.png");
-    output_of("frameloom run linear.toml dim.toml linear.toml -i in.png -o out.exr");
+    encode(Floats{1, 1, 1, 1}, "gbrapf32le", "1x1", "in.exr");
+    output_of("frameloom run linear.toml dim.toml linear.toml -i in.exr -o out.exr");
     const double light = srgb_decoded(0.001);
     EXPECT_LT(largest_difference(decode<float>("out.exr", "gbrapf32le"), std::vector{light, light, light, 0.001}),
               1e-8);

@@ -33,8 +33,8 @@ std::set<std::string> externals_of(const Recipe& recipe, const Values& settings 
 }
 
 TEST(Catalog, FindsEachEffectByName) {
-    const std::vector<std::string> names{"pyramid", "blur",        "bloom", "aperture", "tonemap",       "fxaa",
-                                         "sharpen", "motion_blur", "taa",   "fluid",    "distance_field"};
+    const std::vector<std::string> names{"pyramid", "blur",        "bloom", "aperture", "tonemap",        "fxaa",
+                                         "sharpen", "motion_blur", "taa",   "fluid",    "distance_field", "copy"};
     EXPECT_EQ(all_effects().size(), names.size());
     for (const auto& name : names) {
         ASSERT_NE(find_effect(name), nullptr) << name;

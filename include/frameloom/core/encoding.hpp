@@ -24,6 +24,9 @@ struct Encoding {
     TransferFunction transfer = TransferFunction::linear;
     AlphaMode alpha = AlphaMode::straight;
     OutputKind kind = OutputKind::color;
+    /// Whether alpha says how much of each texel is there, so that scaling and blurs weight colour by it and spread
+    /// it. Otherwise it is a fourth channel, which may hold anything.
+    bool transparent = false;
 
     bool operator==(const Encoding&) const = default;
 };

@@ -10,7 +10,7 @@
 ///
 /// Unless its comment says otherwise, an effect works in linear light and returns the input's size and alpha, as
 /// rgba16f, or as rgba32f where the input is more precise than that. It reads a NaN as 0 and an infinity as a large
-/// number.
+/// number. The blurs spread the alpha of an input that is `Encoding::transparent`, and weight its colour by it.
 namespace frameloom::effects {
 
 /// Halves the picture `levels` times, alpha included. The rungs are "level1", "level2" and so on; the last is the
@@ -54,5 +54,8 @@ namespace frameloom::effects {
 
 /// The distance in texels to the outline of the input's bright shapes, negative inside. The result is r32f data.
 [[nodiscard]] Recipe distance_field();
+
+/// Returns the input's values in the input's format, NaNs included. It is a stored chain.
+[[nodiscard]] Recipe copy();
 
 }  // namespace frameloom::effects

@@ -35,12 +35,14 @@ struct Component {
 struct PictureFormat {
     ColorModel model = ColorModel::rgb;
     SampleType type = SampleType::uint8;
-    std::vector<Component> components;  ///< In the model's order. Planes are numbered from 0, with no gap.
-    std::uint32_t bits = 16;            ///< Of a `uint16` sample: how many hold its code, from 9 to 16.
-    std::uint32_t shift = 0;            ///< Of a `uint16` sample: how many lie below its code.
-    bool big_endian = false;            ///< Of a 16-bit sample.
-    Extent subsampling{1, 1};           ///< Of YUV: luma samples to one chroma sample, 1 or 2 on each axis.
-    PlaneEncoding yuv;                  ///< Of YUV: its matrix, range and chroma siting. `yuv.bits` is not read.
+    std::vector<Component> components;      ///< In the model's order. Planes are numbered from 0, with no gap.
+    std::uint32_t bits = 16;                ///< Of a `uint16` sample: how many hold its code, from 9 to 16.
+    std::uint32_t shift = 0;                ///< Of a `uint16` sample: how many lie below its code.
+    bool big_endian = false;                ///< Of a 16-bit sample.
+    Extent subsampling{1, 1};               ///< Of YUV: luma samples to one chroma sample, 1 or 2 on each axis.
+    PlaneEncoding yuv;                      ///< Of YUV: its matrix, range and chroma siting. `yuv.bits` is not read.
+    AlphaMode alpha = AlphaMode::straight;  ///< Premultiplied only for samples that are light.
+    bool encoded_floats = false;            ///< Float samples have a curve, as integers do. Otherwise they are light.
 
     [[nodiscard]] bool has_alpha() const { return components.size() == (model == ColorModel::grey ? 2 : 4); }
     bool operator==(const PictureFormat&) const = default;
@@ -81,6 +83,7 @@ struct Picture {
     Orientation orientation;        ///< What makes it upright.
     /// If set, the pixels stay where and as they are for as long as this lives, which lets them be read later.
     std::shared_ptr<const void> owner;
+    bool is_opaque = false;  ///< Promises that its alpha is 1 everywhere, which spares filters the weighting.
 
     [[nodiscard]] Extent upright_extent() const {
         return orientation.swap_axes ? Extent{extent.height, extent.width} : extent;

@@ -1,6 +1,16 @@
 #include "pass.glsl"
 #include "halve.glsl"
+#include "weighting.glsl"
 
+#ifdef WEIGHTED
+vec4 prepare(vec4 texel) {
+    return weighted(texel);
+}
+
+void main() {
+    color = finite(unweighted(halved()));
+}
+#else
 vec4 prepare(vec4 texel) {
     return texel;
 }
@@ -8,3 +18,4 @@ vec4 prepare(vec4 texel) {
 void main() {
     color = halved();
 }
+#endif

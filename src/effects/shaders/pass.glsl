@@ -16,6 +16,15 @@ vec4 finite(vec4 value) {
     return mix(clamp(value, -largest, largest), vec4(0), isnan(value));
 }
 
+// What a blur gives: a transparent picture's alpha is blurred too, and any other's is kept.
+vec4 blurred_or_own_alpha(vec4 blurred, float own_alpha) {
+#ifdef TRANSPARENT
+    return blurred;
+#else
+    return vec4(blurred.rgb, own_alpha);
+#endif
+}
+
 float luminance(vec3 light) {
     return dot(light, vec3(0.2126, 0.7152, 0.0722));
 }

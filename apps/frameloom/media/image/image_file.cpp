@@ -114,6 +114,7 @@ Picture read_image(InputFile& file) {
     const Orientation orientation = orientation_of(turn != nullptr ? turn->data : nullptr);
     Picture picture = picture_of(std::move(frame), YuvOn::cpu);
     picture.orientation = orientation;
+    if (codec == AV_CODEC_ID_EXR) picture.format.alpha = AlphaMode::premultiplied;
     return picture;
 }
 
@@ -127,7 +128,10 @@ bool is_image_name(const std::filesystem::path& path) {
 }
 
 video::PictureFormat image_format(const std::filesystem::path& name, const ImageOptions& options, bool has_alpha) {
-    return format_to_encode(image_pixel_format(image_codec(name), options.deep, has_alpha), {}, YuvOn::cpu);
+    video::PictureFormat format =
+        format_to_encode(image_pixel_format(image_codec(name), options.deep, has_alpha), {}, YuvOn::cpu);
+    if (image_codec(name) == AV_CODEC_ID_EXR) format.alpha = AlphaMode::premultiplied;
+    return format;
 }
 
 std::string encode_image(const Picture& picture, const std::filesystem::path& name, const ImageOptions& options) {

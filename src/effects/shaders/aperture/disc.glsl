@@ -30,6 +30,19 @@ vec4 tap_at(vec2 offset) {
     return textureLod(sourceTex, uv + offset * flTargetSize.zw, 0.0);
 }
 
+// What is averaged of the tap there, whose colour decides its weight either way.
+#ifdef OF_ALPHA
+layout(binding = 1) uniform sampler2D alphaTex;
+
+vec3 value_of(vec4 tap, vec2 offset) {
+    return textureLod(alphaTex, uv + offset * flTargetSize.zw, 0.0).aaa;
+}
+#else
+vec3 value_of(vec4 tap, vec2 offset) {
+    return tap.rgb;
+}
+#endif
+
 // How much of a texel `away` from its centre a disc covers.
 float covers(float disc_radius, float away) {
     return clamp(disc_radius - away + 0.5, 0.0, 1.0);

@@ -3,7 +3,7 @@
 #include "aperture/disc.glsl"
 
 void main() {
-    vec4 sum = vec4(texelFetch(sourceTex, own_texel(), 0).rgb, 1) * 1e-4;
+    vec4 sum = vec4(value_of(texelFetch(sourceTex, own_texel(), 0), vec2(0)), 1) * 1e-4;
     float hidden = 0.0;
     vec2 direction = vec2(1, 0);
     for (int index = 0; index < most_taps; ++index) {
@@ -14,7 +14,7 @@ void main() {
         // A tap spreads over its whole disc, so the wider that is, the less of it lands here.
         float dilution = tap_radius() / max(blur, tap_radius());
         float share = covers(blur, away) * dilution * dilution * smoothstep(0.25, 1.0, blur);
-        sum += vec4(tap.rgb, 1) * share * emphasis(tap.rgb);
+        sum += vec4(value_of(tap, away * direction), 1) * share * emphasis(tap.rgb);
         hidden += share;
         direction = turned(direction);
     }

@@ -8,6 +8,9 @@ layout(push_constant) uniform Values {
 
 vec4 prepare(vec4 texel) {
     vec3 light = max(texel.rgb, 0.0);
+#ifdef WEIGHTED
+    light *= max(texel.a, 0.0);
+#endif
     float peak = brightest(light);
     return vec4(light * (max(peak - threshold, 0.0) / max(peak, 1e-6)), 0);
 }

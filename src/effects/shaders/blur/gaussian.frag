@@ -9,7 +9,7 @@ layout(push_constant) uniform Values {
 
 void main() {
     vec4 own = finite(texelFetch(sourceTex, own_texel(), 0));
-    vec3 sum = own.rgb;
+    vec4 sum = own;
     float total = 1.0;
     // Below a fifth of a texel the neighbours' weights vanish, and the offset would be 0 / 0.
     float reach = axisSigma < 0.2 ? 0.0 : ceil(3.0 * axisSigma);
@@ -18,9 +18,9 @@ void main() {
         vec2 weights = exp(-0.5 * spread * spread);
         float weight = weights.x + weights.y;
         vec2 offset = (near + weights.y / weight) * blurAxis * flTargetSize.zw;
-        sum += weight * (finite(textureLod(sourceTex, uv - offset, 0.0)).rgb +
-                         finite(textureLod(sourceTex, uv + offset, 0.0)).rgb);
+        sum += weight * (finite(textureLod(sourceTex, uv - offset, 0.0)) +
+                         finite(textureLod(sourceTex, uv + offset, 0.0)));
         total += 2.0 * weight;
     }
-    color = finite(vec4(sum / total, own.a));
+    color = finite(blurred_or_own_alpha(sum / total, own.a));
 }

@@ -1,5 +1,12 @@
-// Catmull-Rom along AXIS. RATIO is source texels to one target texel, and OFFSET is in source texels.
+// Catmull-Rom along AXIS. OFFSET is in source texels. Of two passes over straight colour, the first has WEIGHTS and the
+// second UNWEIGHTS.
 #include "pass.glsl"
+#include "weighting.glsl"
+
+// Source texels to one target texel. It is no macro, so that pictures of all sizes share a pipeline.
+layout(push_constant) uniform Values {
+    float scalerRatio;
+};
 
 float catmull_rom(float x) {
     if (x < 1.0) return (1.5 * x - 2.5) * x * x + 1.0;
@@ -7,9 +14,13 @@ float catmull_rom(float x) {
 }
 
 void main() {
-    const float width = max(RATIO, 1.0);
-    const int taps = int(ceil(4.0 * width));
-    float centre = gl_FragCoord[AXIS] * RATIO + (OFFSET - 0.5);
+#ifdef SHRINKS
+    float width = scalerRatio;
+#else
+    const float width = 1.0;
+#endif
+    int taps = int(ceil(4.0 * width));
+    float centre = gl_FragCoord[AXIS] * scalerRatio + (OFFSET - 0.5);
     int first = int(floor(centre - 2.0 * width)) + 1;
 
     ivec2 texel = own_texel();
@@ -18,8 +29,15 @@ void main() {
     for (int tap = 0; tap < taps; ++tap) {
         texel[AXIS] = first + tap;
         float weight = catmull_rom(abs(float(first + tap) - centre) / width);
+#ifdef WEIGHTS
+        sum += weight * weighted(source_at(texel));
+#else
         sum += weight * source_at(texel);
+#endif
         total += weight;
     }
     color = sum / total;
+#ifdef UNWEIGHTS
+    color = unweighted(color);
+#endif
 }

@@ -16,13 +16,19 @@ float value_at(sampler2D plane, int samples, bool is_split, int index, int row) 
 #endif
 }
 
+#if defined(REVERSE_X) || defined(REVERSE_Y)
+layout(push_constant) uniform Values {
+    vec4 flTargetSize;
+};
+#endif
+
 void main() {
     ivec2 at = own_texel();
-#ifdef LAST_X
-    at.x = LAST_X - at.x;
+#ifdef REVERSE_X
+    at.x = int(flTargetSize.x) - 1 - at.x;
 #endif
-#ifdef LAST_Y
-    at.y = LAST_Y - at.y;
+#ifdef REVERSE_Y
+    at.y = int(flTargetSize.y) - 1 - at.y;
 #endif
 #ifdef SWAP_AXES
     at = at.yx;

@@ -37,12 +37,12 @@ void main() {
     int count = clamp(int(ceil(2.0 * reach)), 2, samples);
     float spacing = 2.0 * reach / float(count);
     float shift = 0.5 + dither() * clamp(spacing - 1.0, 0.0, 1.0);  // Noise hides gaps between samples, if any.
-    vec3 change = vec3(0);
+    vec4 change = vec4(0);
     for (int index = 0; index < count; ++index) {
         float position = (float(index) + shift) * spacing - reach;
         vec2 at = uv + position / reach * longest * flTargetSize.zw;
         float weight = visibility(own, textureLod(streakTex, at, 0.0), abs(position));
-        change += weight * (finite(textureLod(sourceTex, at, 0.0)).rgb - color.rgb);
+        change += weight * (finite(textureLod(sourceTex, at, 0.0)) - color);
     }
-    color = finite(vec4(color.rgb + change / float(count), color.a));
+    color = finite(blurred_or_own_alpha(color + change / float(count), color.a));
 }
