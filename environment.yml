@@ -24,7 +24,16 @@ dependencies:
   - glfw
   - imgui >=1.92
   - glm
+  - lcms2
+  - libavif
+  - libexif
+  - libheif
+  - libjpeg-turbo
+  - libjxl
   - libpng
+  - libtiff >=4.5
+  - libwebp-base
+  - openexr >=3
   - zlib
   # A driver for machines without a GPU
   - mesa-lavapipe >=26

@@ -1,12 +1,12 @@
 // From straight to premultiplied alpha, or back.
 #include "pass.glsl"
-#include "convert/srgb.glsl"
+#include "srgb.glsl"
 
 void main() {
     color = texelFetch(sourceTex, ivec2(gl_FragCoord.xy), 0);
 #ifdef FROM_SRGB
     // A sampler decodes sRGB only well enough to tell the 256 codes apart.
-    color.rgb = srgb_to_linear(round(linear_to_srgb(color.rgb) * 255.0) / 255.0);
+    color.rgb = flSrgbToLinear(round(flLinearToSrgb(color.rgb) * 255.0) / 255.0);
 #endif
 #ifdef MULTIPLY
     color.rgb *= color.a;

@@ -26,7 +26,7 @@ vec3 picture_color(vec3 rgb) {
     rgb = flSrgbToLinear(rgb);
 #endif
 #elif defined(ENCODE) && defined(FLOAT_SAMPLES)
-    rgb = linear_to_srgb(rgb);
+    rgb = flLinearToSrgb(rgb);
 #elif defined(ENCODE)
     rgb = flLinearToSrgb(vec3(in_range(rgb.r), in_range(rgb.g), in_range(rgb.b)));
 #endif
