@@ -10,7 +10,7 @@ namespace frameloom::benchmarks {
 namespace {
 
 // The stages after the first take these frames, forwards and backwards in turn, so that they move as the input's do.
-constexpr std::size_t most_held_frames = 120;
+constexpr std::size_t most_held_frames = 300;
 
 std::size_t to_and_fro(std::uint64_t frame, std::size_t count) {
     const std::size_t place = frame % (2 * count - 2);

@@ -9,17 +9,17 @@
 
 namespace frameloom::video {
 
+// Whether the device can copy to the host while it renders.
+[[nodiscard]] bool has_readback_queue(const vulkan::Backend& backend);
+
 // The way of one frame's images back to the host, into one buffer.
-//
-// With a queue to spare they are gathered on the device first, so that the slow copy over the bus does not keep the
-// next frame out of their memory.
 class Download {
 public:
-    // `relay` is for that, and is kept from the last frame that had this slot.
-    Download(vulkan::Backend& backend, vulkan::Graph& graph, HostPool& pool, vulkan::Buffer& relay,
-             const std::vector<Shape>& images, std::uint32_t row_alignment);
+    Download(vulkan::Graph& graph, HostPool& pool, const std::vector<Shape>& images, std::uint32_t row_alignment);
 
-    void add(std::size_t index, ImageHandle image);
+    // An image that is copied on another queue than the graphics one must be no transient, or the slow copy over the
+    // bus would keep the next frame out of its memory.
+    void add(std::size_t index, ImageHandle image, QueueId queue);
 
     // Once every image is added. They are there when the frame has finished.
     void finish();
@@ -31,9 +31,8 @@ private:
     vulkan::Graph& graph_;
     std::vector<BufferRows> rows_;
     HostPool::Lease memory_;
-    HostPool::Place host_;
-    bool is_relayed_;
-    BufferHandle gathered_;
+    std::size_t offset_ = 0;  // Of `memory_` in its buffer.
+    BufferHandle buffer_;
 };
 
 }  // namespace frameloom::video

@@ -1,5 +1,7 @@
 #include "video/packing.hpp"
 
+#include <algorithm>
+
 #include "frameloom/effects/convert.hpp"
 
 #include "core/text.hpp"
@@ -91,6 +93,8 @@ Chain packing_passes(const Packing& job, const ChainInputs& inputs) {
         chain.passes.insert(precedes_chroma ? chain.passes.begin() + 1 : chain.passes.end(),
                             pack_plane(job, plane, inputs.input.extent));
     }
+    // So each carrier has two images of its own, and one is read back while the next frame writes the other.
+    for (PassSpec& pass : chain.passes) pass.persistent = std::ranges::count(carriers, pass.name) > 0;
     return chain;
 }
 

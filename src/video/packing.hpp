@@ -15,7 +15,7 @@ struct Packing {
     bool restores_chroma = false;
     bool has_rgba16 = true;
 
-    // Whether the result's own bytes are the picture's, so that there is no pass.
+    // Whether the result's own bytes are the picture's, so that no pass is needed.
     [[nodiscard]] bool is_copy() const;
 
     // For each plane, the pass whose target is its carrier.

@@ -41,7 +41,6 @@ void keep_alive(vulkan::Graph& graph, ImageHandle output) {
 }
 
 std::vector<Shape> carrier_shapes(const Packing& job, Extent extent) {
-    if (job.is_copy()) return {{extent, job.result}};
     std::vector<Shape> shapes;
     for (std::size_t plane = 0; plane < plane_count(job.format); ++plane) {
         const Carrier carrier = carrier_of(job.format, plane, job.has_rgba16);
@@ -59,8 +58,7 @@ struct Processor::State {
           uploader(borrowed, options),
           alpha_changers(borrowed, options),
           packers(borrowed, options),
-          memory(borrowed, "readback"),
-          relays(borrowed.options().frames_in_flight) {}
+          memory(borrowed, "readback") {}
 
     void declare(PendingFrame& frame, const FrameInputs& host, const FrameRequest& request) {
         PostInputs inputs = uploader.add_to(graph, host, stack.recipe().input_color);
@@ -110,14 +108,17 @@ struct Processor::State {
 
     void read_output(PendingFrame& frame, ImageHandle result, const Packing& job, std::uint32_t row_alignment) {
         const Extent extent = graph.descriptor(result).extent;
-        const std::vector<Shape> carriers = carrier_shapes(job, extent);
-        Download download(backend, graph, memory, relays[backend.frame().slot], carriers, row_alignment);
-        if (job.is_copy()) {
-            download.add(0, result);
+        // A pass that only copies is worth its cost where it frees the graphics queue of the copy over the bus.
+        const bool is_read_directly = job.is_copy() && !has_readback_queue(backend);
+        const auto carriers = is_read_directly ? std::vector{Shape{extent, job.result}} : carrier_shapes(job, extent);
+        Download download(graph, memory, carriers, row_alignment);
+        if (is_read_directly) {
+            download.add(0, result, vulkan::queue::graphics);
         } else {
-            PostInputs inputs{.input = result, .taps = job.carrier_passes()};
+            PostInputs inputs{.input = result, .taps = job.carrier_passes(), .read_only_result = true};
             inputs.on_tap = [&](const PlannedPass& pass, ImageHandle carrier) {
-                download.add(std::ranges::find(inputs.taps, pass.spec.name) - inputs.taps.begin(), carrier);
+                download.add(std::ranges::find(inputs.taps, pass.spec.name) - inputs.taps.begin(), carrier,
+                             vulkan::queue::readback);
             };
             frame.packer = packers.stack_for(job);
             frame.packer->add_to(graph, inputs);
@@ -147,7 +148,7 @@ struct Processor::State {
     Converters<AlphaChange> alpha_changers;
     Converters<Packing> packers;
     HostPool memory;
-    std::vector<vulkan::Buffer> relays;
+
     vulkan::Graph graph;
     std::deque<PendingFrame> pending;
 };

@@ -30,10 +30,11 @@ ImageHandle copy_rows(vulkan::Graph& graph, BufferHandle source, BufferRows rows
         });
 }
 
-BufferHandle copy_rows(vulkan::Graph& graph, ImageHandle source, BufferHandle target, BufferRows rows) {
+BufferHandle copy_rows(vulkan::Graph& graph, ImageHandle source, BufferHandle target, BufferRows rows, QueueId queue) {
     return graph.add_pass(
-        "copy rows",
+        "readback",
         [&](vulkan::PassBuilder& pass) {
+            pass.set_queue(queue);
             pass.read(source, vulkan::access::transfer_read.mip(0));
             return pass.write(target, vulkan::access::transfer_write);
         },

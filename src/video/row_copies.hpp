@@ -17,7 +17,7 @@ struct BufferRows {
 // On the transfer queue.
 [[nodiscard]] ImageHandle copy_rows(vulkan::Graph& graph, BufferHandle source, BufferRows rows, ImageHandle target);
 
-// On the graphics queue.
-[[nodiscard]] BufferHandle copy_rows(vulkan::Graph& graph, ImageHandle source, BufferHandle target, BufferRows rows);
+[[nodiscard]] BufferHandle copy_rows(vulkan::Graph& graph, ImageHandle source, BufferHandle target, BufferRows rows,
+                                     QueueId queue);
 
 }  // namespace frameloom::video
