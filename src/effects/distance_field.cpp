@@ -9,8 +9,8 @@
 namespace frameloom::effects {
 namespace {
 
-// Two bytes for each coordinate of a texel. Half floats count only up to 2048, and not every device has rg16.
-constexpr Format seed_format = Format::rgba8;
+// Holds the coordinates of a texel exactly, which half floats do only up to 2048.
+constexpr Format seed_format = Format::rg16;
 
 PassSpec flood_pass(std::string name, std::uint32_t jump) {
     auto pass = effect_pass(std::move(name), "distance_field/flood.frag", seed_format);

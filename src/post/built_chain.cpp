@@ -6,6 +6,7 @@
 
 #include "chain/settings.hpp"
 #include "steps/device_checks.hpp"
+#include "steps/fallbacks.hpp"
 
 namespace frameloom::post {
 namespace {
@@ -43,7 +44,7 @@ void declare_storage(vulkan::PassBuilder& pass, Handle<Resource>& handle, const 
 BuiltChain::BuiltChain(vulkan::Backend& backend, Plan plan, InputLayout layout, const steps::StepOptions& options,
                        const Reusable& earlier, const steps::Compiler& compiler)
     : backend_(backend),
-      plan_(std::move(plan)),
+      plan_(steps::with_stand_in_formats(std::move(plan), options.limits)),
       layout_(std::move(layout)),
       images_(plan_, layout_.supplied(backend), options.limits),
       taps_(steps::find_taps(plan_, layout_.taps)),

@@ -16,9 +16,9 @@ struct CompiledPass {
     std::vector<Step::Read> reads;  // One for each of the shader's samplers, at its binding there.
     PassLife life;                  // By the reads that shaders really make.
     bool lowered = false;
-    std::shared_ptr<const shader::Shader> filtering;  // Takes the fitted shader's place; see filtering.hpp.
+    std::shared_ptr<const shader::Shader> adapted;  // Takes the fitted shader's place; see fallbacks.hpp.
 
-    [[nodiscard]] const shader::Shader& shader() const { return filtering ? *filtering : *fitted.shader; }
+    [[nodiscard]] const shader::Shader& shader() const { return adapted ? *adapted : *fitted.shader; }
 };
 
 std::vector<CompiledPass> describe_passes(const Plan& plan, const PlanShaders& shaders, const ImageTable& images,

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "steps/device_checks.hpp"
-#include "steps/filtering.hpp"
+#include "steps/fallbacks.hpp"
 #include "steps/fusion.hpp"
 #include "steps/lowering.hpp"
 #include "steps/parallel.hpp"
@@ -73,7 +73,7 @@ Steps make_steps(const Plan& plan, const PlanShaders& shaders, const ImageTable&
                  const StepOptions& options, const Compiler& compiler) {
     check_shaders(plan, shaders, options.limits);
     std::vector<CompiledPass> passes = describe_passes(plan, shaders, images, taps);
-    filter_in_shaders(passes, images, compiler);
+    adapt_shaders(passes, images, compiler);
     StepsByPass by_pass = keep_as_written(passes, options, compiler.cache);
     lower_runs(find_runs(plan, images, passes, options), passes, options, compiler, by_pass);
 

@@ -179,6 +179,28 @@ TEST_F(OtherDevices, AFullFloatVolumeIsFilteredInTheShader) {
     EXPECT_LE(max_difference(rig.run(input.encoded(Format::rgba32f)), input), 1.0 / 256);
 }
 
+TEST_F(OtherDevices, FloatsStandInForSixteenBitTargets) {
+    const Picture input({5, 3}, [](int x, int y) { return Texel{0.1234567F * x, 0.71F * y - 0.2F, 0.31F, 0.4F}; });
+    PassSpec reader = glsl_pass("reader", "color = texture(sourceTex, uv);");
+    reader.format = Format::rgba32f;
+    for (const Format format : {Format::r16, Format::rg16, Format::rgba16}) {
+        PassSpec narrow = glsl_pass("narrow", "color = texture(sourceTex, uv);");
+        narrow.format = format;
+        // It takes its source's format, and so must clamp too.
+        const PassSpec heir = glsl_pass("heir", "color = 2 * texture(sourceTex, uv);");
+        const Picture first = input.encoded(format);
+        const Picture doubled(input.extent, [&](int x, int y) {
+            Texel texel = first.at(x, y);
+            for (float& value : texel) value *= 2;
+            return texel;
+        });
+        for (const Stage stage : {Stage::fragment, Stage::compute}) {
+            const Picture result = run_posing("minimum", {narrow, heir, reader}, stage, input.encoded(Format::rgba32f));
+            EXPECT_LT(max_difference(result, doubled.encoded(format)), 2e-7) << to_string(format);
+        }
+    }
+}
+
 TEST_F(OtherDevices, MipsThatTheDeviceCannotAverageAreRefused) {
     PassSpec mipped = glsl_pass("mipped", "color = texture(sourceTex, uv);");
     mipped.mips = 3;
