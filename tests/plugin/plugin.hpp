@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "frameloom/vulkan/graph.hpp"
+#include "frameloom/vulkan/backend.hpp"
 
 namespace frameloom::test {
 
