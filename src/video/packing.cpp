@@ -42,10 +42,14 @@ std::string component_value(const Packing& job, std::size_t index, SamplerList& 
     if (format.has_alpha() && index + 1 == format.components.size()) {
         return job.is_opaque ? "1.0" : texel_of(chain_input) + ".a";
     }
-    if (format.model == ColorModel::yuv)
-        return concat(texel_of(index == 0 ? luma_maker : chroma_maker), '.', "rrg"[index]);
-    const std::string rgb = concat("picture_color(", texel_of(chain_input), ".rgb)");
-    return format.model == ColorModel::grey ? concat("grey_of(", rgb, ")") : concat(rgb, '.', "rgb"[index]);
+    const auto rgb = [&] { return concat("picture_color(", texel_of(chain_input), ".rgb)"); };
+    const std::string value = format.model == ColorModel::yuv
+                                  ? concat(texel_of(index == 0 ? luma_maker : chroma_maker), '.', "rrg"[index])
+                              : format.model == ColorModel::grey ? concat("grey_of(", rgb(), ")")
+                                                                 : concat(rgb(), '.', "rgb"[index]);
+    if (!job.dithers) return value;
+    return concat(value, " + dither_at(index / ", format.components[index].step, ") / ", (1U << code_bits(format)) - 1,
+                  ".0");
 }
 
 PassSpec pack_plane(const Packing& job, std::size_t plane, Extent extent) {
@@ -73,8 +77,8 @@ Chain yuv_passes(const Packing& job, const ChainInputs& inputs) {
     effects::PlaneOptions options{job.format.yuv, job.format.subsampling, job.color, job.restores_chroma};
     options.encoding.bits = code_bits(job.format);
     Chain chain = effects::to_planes(options).make(inputs, {});
-    if (job.format.type == SampleType::uint16) {
-        // Not every device has 16-bit normalized targets.
+    if (job.format.type == SampleType::uint16 || job.dithers) {
+        // Not every device has 16-bit normalized targets, and dither must come before any rounding.
         chain.passes.front().format = Format::r32f;
         chain.passes.back().format = Format::rg32f;
     }
@@ -108,7 +112,7 @@ bool Packing::is_copy() const {
 std::vector<std::string> Packing::carrier_passes() const {
     std::vector<std::string> passes(plane_count(format));
     for (std::size_t plane = 0; plane < passes.size(); ++plane) passes[plane] = packer_name(plane);
-    if (format.model != ColorModel::yuv) return passes;
+    if (format.model != ColorModel::yuv || dithers) return passes;
     if (is_image_of(format, 0, 1, Format::r8)) passes[format.components[0].plane] = luma_maker;
     if (is_image_of(format, 1, 2, Format::rg8)) passes[format.components[1].plane] = chroma_maker;
     return passes;

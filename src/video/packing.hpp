@@ -14,6 +14,7 @@ struct Packing {
     bool is_opaque = false;
     bool restores_chroma = false;
     bool has_rgba16 = true;
+    bool dithers = false;
 
     // Whether the result's own bytes are the picture's, so that no pass is needed.
     [[nodiscard]] bool is_copy() const;

@@ -74,6 +74,7 @@ struct Processor::State {
         ImageHandle result = stack.add_to(graph, inputs);
         if (request.output) {
             Packing job = packing_for(host.picture, *request.output);
+            job.dithers = request.dither && !is_float(job.format.type);
             if (has_own_alpha(host.picture) &&
                 needs_alpha_change(job.result, stack.plan().output().encoding, job.format)) {
                 result = alpha_changers.stack_for({job.format.alpha})->add_to(graph, {.input = result});

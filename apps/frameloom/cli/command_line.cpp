@@ -13,6 +13,7 @@
 #include "cli/commands.hpp"
 #include "cli/messages.hpp"
 #include "cli/option_values.hpp"
+#include "cli/video_options.hpp"
 
 namespace frameloom::app {
 namespace {
@@ -94,9 +95,13 @@ void add_chain_options(CLI::App& command, ChainOptions& options) {
 
 void add_input_options(CLI::App& command, InputOptions& options) {
     const OptionGroup add(command, "Input");
-    add.text("-i,--input", "FILE", options.file, "An image, a sequence (in%04d.png), a video, or - for y4m");
+    add.text("-i,--input", "FILE", options.file, "An image, a sequence (in%04d.png), a video, or - for a pipe");
     add.value("--size", "WxH", options.size, parse_size, "The size of an all-zero input, instead of a file");
     add.value("--fps", "R", options.frame_rate, parse_frame_rate, "The frame rate where the input has none (30)");
+    add.value("--raw-input", "WxH:FORMAT", options.raw, parse_raw_input,
+              "The input is bare frames, as in 640x480:rgb24");
+    add.choice("--on-damage", options.on_damage, {{"stop", OnDamage::stop}, {"continue", OnDamage::conceal}},
+               "What to do where a video is damaged (stop)");
     add.text("--motion", "FILE", options.motion, "A sequence for @motion: current UV minus previous UV");
     add.flag("--motion-in-pixels", options.motion_in_pixels, "The motion files are in pixels, not in UV");
     add.value("--motion-scale", "X[,Y]", options.motion_scale, parse_factors, "Multiply the motion by this");
@@ -108,6 +113,7 @@ void add_input_options(CLI::App& command, InputOptions& options) {
 void check_input_options(const InputOptions& options) {
     if (options.file.empty() && !options.size)
         throw CLI::ValidationError("give an input with -i, or a size with --size");
+    if (options.raw && options.size) throw CLI::ValidationError("--raw-input describes the file that -i names");
     if (!options.file.empty() && options.size) {
         throw CLI::ValidationError("--size is for when there is no input file; --output-size scales the result");
     }
@@ -128,13 +134,34 @@ void add_gpu_options(CLI::App& command, GpuOptions& options) {
 
 void add_output_options(CLI::App& command, OutputOptions& options) {
     const OptionGroup add(command, "Output");
-    add.text("-o,--output", "FILE", options.file, "An image, a sequence (out%04d.png), a video, or - for y4m")
+    add.text("-o,--output", "FILE", options.file, "An image, a sequence (out%04d.png), a video, or - for a pipe")
         ->required();
     add.choice("--bit-depth", options.deep, {{"8", false}, {"16", true}}, "Of PNG and TIFF (16 for a deep input)");
     add.text("--codec", "NAME", options.encoder.codec, "An FFmpeg video encoder, such as libx265 or ffv1");
     add.text("--pixel-format", "NAME", options.encoder.pixel_format, "Of a video, such as yuv444p or yuv420p10");
     add.value("--quality", "Q", options.encoder.quality, parse_quality,
               "The codec's CRF or quantizer; lower is better");
+}
+
+void add_encoder_options(CLI::App& command, EncoderOptions& options) {
+    const OptionGroup add(command, "Output");
+    add.value("--bitrate", "R", options.bit_rate, parse_bit_rate, "Of a video, in bits a second, as in 2.5M");
+    add.assignments("--encoder-option", "KEY=VALUE", options.settings, "For the video encoder, as in preset=slow");
+    std::vector<std::pair<std::string, std::string>> containers;
+    for (const char* name : {"y4m", "nut", "mkv", "raw", "ts", "webm", "mp4", "gif"})
+        containers.emplace_back(name, name);
+    add.choice("--container", options.container, containers, "What to write, whatever the name says (y4m for -)");
+    add.choice("--dither", options.dither, {{"auto", Dither::automatic}, {"on", Dither::on}, {"off", Dither::off}},
+               "auto dithers an output that has fewer bits than the input");
+}
+
+void check_pipe_options(RunOptions& options) {
+    EncoderOptions& encoder = options.output.encoder;
+    if (options.lockstep && !options.input.raw) throw CLI::ValidationError("--lockstep needs --raw-input");
+    if (options.input.raw && options.output.file == "-" && encoder.container.empty()) encoder.container = "raw";
+    if (options.input.raw && encoder.is_raw() && encoder.pixel_format.empty())
+        encoder.pixel_format = options.input.raw->pixel_format;
+    if (options.lockstep && !encoder.is_raw()) throw CLI::ValidationError("--lockstep needs --container raw");
 }
 
 void add_range_options(CLI::App& command, RangeOptions& options) {
@@ -151,6 +178,8 @@ void add_run(CLI::App& program, RunOptions& options) {
     add_chain_options(command, options.chain);
     add_input_options(command, options.input);
     add_output_options(command, options.output);
+    add_encoder_options(command, options.output.encoder);
+    OptionGroup(command, "Output").flag("--lockstep", options.lockstep, "Write each raw frame before reading the next");
     add_range_options(command, options.frames);
     add_gpu_options(command, options.gpu);
     const OptionGroup add(command, "Looking inside");
@@ -162,6 +191,7 @@ void add_run(CLI::App& program, RunOptions& options) {
     add.flag("--find-nan", options.probes.find_nan, "Stop at the first NaN or infinity, and say where it is");
     command.callback([&options] {
         check_input_options(options.input);
+        check_pipe_options(options);
         run_command(options);
     });
 }

@@ -16,12 +16,6 @@
 
 namespace frameloom::app {
 
-// NAME=VALUE, or PASS=FILE.
-struct Assignment {
-    std::string name;
-    std::string value;
-};
-
 struct ChainOptions {
     std::vector<std::string> chains;
     std::vector<Assignment> settings;
@@ -31,7 +25,9 @@ struct ChainOptions {
 struct InputOptions {
     std::string file;
     std::optional<Extent> size;  // Set if there is no file.
-    AVRational frame_rate{30, 1};
+    std::optional<RawInput> raw;
+    std::optional<AVRational> frame_rate;
+    OnDamage on_damage = OnDamage::stop;
     std::string motion;
     std::array<double, 2> motion_scale{1, 1};
     bool motion_in_pixels = false;
@@ -87,6 +83,7 @@ struct RunOptions {
     OutputOptions output;
     GpuOptions gpu;
     ProbeOptions probes;
+    bool lockstep = false;
     bool timings = false;
     std::string stats_file;
 };

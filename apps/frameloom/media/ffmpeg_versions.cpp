@@ -1,5 +1,7 @@
 #include "media/ffmpeg_versions.hpp"
 
+#include <algorithm>
+
 #define FRAMELOOM_FFMPEG_6_0 (LIBAVCODEC_VERSION_MAJOR >= 60)
 #define FRAMELOOM_FFMPEG_6_1 (LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 100))
 #define FRAMELOOM_FFMPEG_7_1 (LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(61, 13, 100))
@@ -32,13 +34,49 @@ std::array<int, 2> chroma_position(AVChromaLocation location) {
     return {x, y};
 }
 
-std::span<const std::uint8_t> side_data_of(const AVStream& stream, AVPacketSideDataType type) {
+std::span<const AVPacketSideData> all_side_data_of(const AVStream& stream) {
 #if FRAMELOOM_FFMPEG_6_1
-    const std::span entries(stream.codecpar->coded_side_data, stream.codecpar->nb_coded_side_data);
+    return {stream.codecpar->coded_side_data, static_cast<std::size_t>(stream.codecpar->nb_coded_side_data)};
 #else
-    const std::span entries(stream.side_data, stream.nb_side_data);
+    return {stream.side_data, static_cast<std::size_t>(stream.nb_side_data)};
 #endif
-    for (const AVPacketSideData& entry : entries) {
+}
+
+void set_side_data(AVStream& stream, AVPacketSideDataType type, std::span<const std::uint8_t> bytes) {
+#if FRAMELOOM_FFMPEG_6_1
+    AVCodecParameters& owner = *stream.codecpar;
+    std::uint8_t* place =
+        allocated(av_packet_side_data_new(&owner.coded_side_data, &owner.nb_coded_side_data, type, bytes.size(), 0))
+            ->data;
+#else
+    std::uint8_t* place = allocated(av_stream_new_side_data(&stream, type, bytes.size()));
+#endif
+    std::ranges::copy(bytes, place);
+}
+
+AVFieldOrder fields_of(const AVFrame& frame) {
+#if FRAMELOOM_FFMPEG_6_1
+    const bool is_interlaced = (frame.flags & AV_FRAME_FLAG_INTERLACED) != 0;
+    const bool has_top_first = (frame.flags & AV_FRAME_FLAG_TOP_FIELD_FIRST) != 0;
+#else
+    const bool is_interlaced = frame.interlaced_frame != 0;
+    const bool has_top_first = frame.top_field_first != 0;
+#endif
+    return !is_interlaced ? AV_FIELD_PROGRESSIVE : has_top_first ? AV_FIELD_TT : AV_FIELD_BB;
+}
+
+void set_fields_of(AVFrame& frame, AVFieldOrder order) {
+#if FRAMELOOM_FFMPEG_6_1
+    if (has_fields(order)) frame.flags |= AV_FRAME_FLAG_INTERLACED;
+    if (is_top_first(order)) frame.flags |= AV_FRAME_FLAG_TOP_FIELD_FIRST;
+#else
+    frame.interlaced_frame = has_fields(order) ? 1 : 0;
+    frame.top_field_first = is_top_first(order) ? 1 : 0;
+#endif
+}
+
+std::span<const std::uint8_t> side_data_of(const AVStream& stream, AVPacketSideDataType type) {
+    for (const AVPacketSideData& entry : all_side_data_of(stream)) {
         if (entry.type == type) return {entry.data, entry.size};
     }
     return {};
@@ -56,6 +94,10 @@ const void* supported_values(const AVCodec& codec, AVCodecConfig kind) {
 
 }  // namespace
 
+const AVRational* frame_rates_of(const AVCodec& codec) {
+    return static_cast<const AVRational*>(supported_values(codec, AV_CODEC_CONFIG_FRAME_RATE));
+}
+
 const AVPixelFormat* pixel_formats_of(const AVCodec& codec) {
     return static_cast<const AVPixelFormat*>(supported_values(codec, AV_CODEC_CONFIG_PIX_FORMAT));
 }
@@ -65,6 +107,10 @@ const AVSampleFormat* sample_formats_of(const AVCodec& codec) {
 }
 
 #else
+
+const AVRational* frame_rates_of(const AVCodec& codec) {
+    return codec.supported_framerates;
+}
 
 const AVPixelFormat* pixel_formats_of(const AVCodec& codec) {
     return codec.pix_fmts;

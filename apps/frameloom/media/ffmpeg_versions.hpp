@@ -22,6 +22,26 @@ void allow_callbacks_on_any_thread(AVCodecContext& decoder);
 // Empty if the stream has none of that type.
 [[nodiscard]] std::span<const std::uint8_t> side_data_of(const AVStream& stream, AVPacketSideDataType type);
 
+[[nodiscard]] std::span<const AVPacketSideData> all_side_data_of(const AVStream& stream);
+
+// Replaces any of that type.
+void set_side_data(AVStream& stream, AVPacketSideDataType type, std::span<const std::uint8_t> bytes);
+
+[[nodiscard]] inline bool has_fields(AVFieldOrder order) {
+    return order != AV_FIELD_UNKNOWN && order != AV_FIELD_PROGRESSIVE;
+}
+
+// As FFmpeg's own programs take the four orders.
+[[nodiscard]] inline bool is_top_first(AVFieldOrder order) {
+    return order == AV_FIELD_TT || order == AV_FIELD_TB;
+}
+
+[[nodiscard]] AVFieldOrder fields_of(const AVFrame& frame);
+void set_fields_of(AVFrame& frame, AVFieldOrder order);
+
+// A list that ends in 0/0. Null if the encoder takes any rate.
+[[nodiscard]] const AVRational* frame_rates_of(const AVCodec& codec);
+
 // What an encoder takes, as a list that ends in AV_PIX_FMT_NONE or AV_SAMPLE_FMT_NONE. Null if it takes anything.
 [[nodiscard]] const AVPixelFormat* pixel_formats_of(const AVCodec& codec);
 [[nodiscard]] const AVSampleFormat* sample_formats_of(const AVCodec& codec);

@@ -7,6 +7,8 @@
 #include <string>
 
 #include "media/pictures.hpp"
+#include "media/video/damage_log.hpp"
+#include "media/video/video_traits.hpp"
 
 namespace frameloom::app {
 
@@ -15,6 +17,7 @@ struct Moment {
     std::uint64_t index = 0;
     std::int64_t timestamp = 0;
     std::int64_t duration = 1;
+    std::shared_ptr<const AVFrame> side_data;  // As `frame_data_of` gives it.
 };
 
 struct TimedPicture {
@@ -24,17 +27,6 @@ struct TimedPicture {
 
 // As `video::Uploader::lend`.
 using MemoryLender = std::function<std::shared_ptr<std::byte>(std::size_t bytes)>;
-
-// What a video file is like, for its output to be like it.
-struct VideoTraits {
-    std::filesystem::path file;  // Empty for a pipe, which cannot be opened again for its sound.
-    AVCodecID codec = AV_CODEC_ID_NONE;
-    AVPixelFormat pixel_format = AV_PIX_FMT_NONE;
-    YuvTags tags;
-    AVColorPrimaries primaries = AVCOL_PRI_UNSPECIFIED;
-    AVColorTransferCharacteristic transfer = AVCOL_TRC_UNSPECIFIED;
-    AVRational pixel_aspect{0, 1};
-};
 
 struct SourceInfo {
     AVRational frame_rate{30, 1};
@@ -79,9 +71,17 @@ struct SourceOptions {
     YuvOn yuv = YuvOn::cpu;            // of a video
     bool borrows_memory = false;       // Whether `borrow_memory` is to have any effect.
     std::optional<std::uint64_t> end;  // No frame from this index on is decoded before it is asked for.
+    OnDamage on_damage = OnDamage::stop;
+    bool gives_notes = true;
 };
 
-// A still, a numbered sequence, a video, or "-" for y4m on standard input. Throws `io`.
+// What frames with no header are.
+struct RawInput {
+    Extent size;
+    std::string pixel_format;
+};
+
+// A still, a numbered sequence, a video, or "-" for standard input. Throws `io`.
 [[nodiscard]] std::unique_ptr<FrameSource> open_source(const std::string& name, const SourceOptions& options);
 
 // An endless 8-bit still of zeros.

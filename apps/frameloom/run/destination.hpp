@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "media/sink.hpp"
-#include "run/input_files.hpp"
+#include "run/frame_range.hpp"
 
 namespace frameloom::app {
 
@@ -14,8 +14,8 @@ public:
     // Throws if the name is of no known kind, or its folder cannot be written.
     explicit Destination(const OutputOptions& options);
 
-    // Starts the file for results like the one that `plan` makes of `first`. The sink borrows the destination.
-    [[nodiscard]] std::unique_ptr<FrameSink> open(const Plan& plan, const InputFrame& first,
+    // Starts the file for results like the one that `plan` makes of the first frame. The sink borrows the destination.
+    [[nodiscard]] std::unique_ptr<FrameSink> open(const Plan& plan, const Opening& opening,
                                                   const SourceInfo& source) const;
 
     // Null for standard output.

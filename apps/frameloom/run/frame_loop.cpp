@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "run/dither.hpp"
 #include "run/gpu.hpp"
 
 namespace frameloom::app {
@@ -60,16 +61,21 @@ void FrameLoop::run_frames() {
     next_to_read_ = read_already_.back().moment.index + 1;
     std::optional<InputFrame> frame = next_frame();
     for (bool is_first = true; frame; is_first = false) {
-        // Only the next frame tells whether this one is the last.
-        std::optional<InputFrame> next = next_frame();
+        // Only the next frame tells whether this one is the last. In lockstep any may be.
+        std::optional<InputFrame> next = options_.lockstep ? std::nullopt : next_frame();
         if (processor_.full()) receive(progress);
         times_.stages.count(RunStage::submit, [&] { submit(*frame, !next); });
         if (is_first) {
             std::ranges::for_each(processor_.stack().warnings(), print_warning);
             times_.stages.start();  // The shaders are compiled by now.
         }
-        frame = std::move(next);
+        if (options_.lockstep) drain(progress);
+        frame = options_.lockstep ? next_frame() : std::move(next);
     }
+    drain(progress);
+}
+
+void FrameLoop::drain(Progress& progress) {
     while (processor_.pending() > 0) receive(progress);
     while (writing_.pending() > 0) writing_.take();
 }
@@ -115,6 +121,8 @@ void FrameLoop::submit(const InputFrame& frame, bool is_last) {
         const bool has_alpha =
             frame.picture.format.has_alpha() && format_info(plan_->output().shape.format).channels == 4;
         request = ends_.sink->request(has_alpha);
+        request.dither =
+            request.output && dithers(options_.output.encoder.dither, frame.picture.format, *request.output);
     }
     request.taps = probes_.taps(ticket);
     processor_.submit(inputs, request);

@@ -42,6 +42,7 @@ private:
     std::optional<InputFrame> read_in_range();
     void submit(const InputFrame& frame, bool is_last);
     void receive(Progress& progress);
+    void drain(Progress& progress);
     void write(Picture result, const Moment& moment);
 
     const RunOptions& options_;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "cli/messages.hpp"
+#include "media/video/raw_stream.hpp"
 #include "run/json_files.hpp"
 
 namespace frameloom::app {
@@ -28,9 +30,16 @@ video::FrameInputs InputFrame::inputs() const {
 
 InputFiles::InputFiles(const InputOptions& options, std::optional<Extent> output_size, SourceOptions source)
     : options_(options), output_size_(output_size) {
-    source.frame_rate = options.frame_rate;
+    source.frame_rate = options.frame_rate.value_or(source.frame_rate);
     source.yuv = YuvOn::device;
-    input_ = options.size ? blank_source(*options.size, source) : open_source(options.file, source);
+    source.on_damage = options.on_damage;
+    input_ = options.size  ? blank_source(*options.size, source)
+             : options.raw ? raw_source(options.file, *options.raw, source)
+                           : open_source(options.file, source);
+    if (options.frame_rate && info().video && info().video->has_own_rate) {
+        print_warning(fmt::format("--fps is ignored: the input has its own rate of {:.5g} frames a second",
+                                  av_q2d(info().frame_rate)));
+    }
     motion_ = open_if_named(options.motion, source.end);
     depth_ = open_if_named(options.depth, source.end);
     if (!options.camera.empty()) cameras_ = read_cameras(options.camera);

@@ -55,7 +55,8 @@ void run_file(const RunOptions& options) {
     inputs.check_supplies(plan);
     note_skipped_passes(plan, options.chain);
 
-    std::unique_ptr<FrameSink> sink = destination.open(plan, opening.frames.front(), inputs.info());
+    std::unique_ptr<FrameSink> sink = destination.open(plan, opening, inputs.info());
+    const std::shared_ptr<const DamageLog> damage = inputs.info().video ? inputs.info().video->damage : nullptr;
     FrameLoop loop(options, chain, {std::move(inputs), std::move(sink)}, probes);
     const FrameRange range = opening.range;
     loop.run(std::move(opening), std::move(plan));
@@ -63,6 +64,7 @@ void run_file(const RunOptions& options) {
     if (frames == 0) fail_without_frames(options, range);
     if (interrupted()) keep_partial_output(destination, frames);
     note_early_end(range, frames);
+    if (damage) damage->warn_of_concealed();
 
     if (options.timings) print_timings(loop, options);
     if (stats) stats->write(options.stats_file, stats_json(loop.target_bytes(), loop.times()));

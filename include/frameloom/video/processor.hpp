@@ -22,6 +22,8 @@ struct FrameRequest {
     std::uint32_t row_alignment = 1;  ///< The output's strides are multiples of this power of two.
     /// Passes whose output is read back as it is, and resources, which come as `PlannedResource::as_picture` says.
     std::vector<std::string> taps;
+    /// Rounds the colour of integer samples by an ordered pattern, so that an area keeps the mean of its values.
+    bool dither = false;
 };
 
 /// How long the device worked on a frame. It is all zeros unless the backend times passes.

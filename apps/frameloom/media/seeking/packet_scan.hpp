@@ -32,6 +32,8 @@ public:
     // Whether `next` gave nothing because the file has ended.
     [[nodiscard]] bool has_seen_all() const { return has_seen_all_; }
 
+    [[nodiscard]] bool has_moved_clock() const { return file_.has_moved_clock(); }
+
 private:
     struct CloseParser {
         void operator()(AVCodecParserContext* parser) const { av_parser_close(parser); }

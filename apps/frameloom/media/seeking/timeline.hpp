@@ -34,7 +34,9 @@ public:
     [[nodiscard]] bool has_frame_times() const { return has_frame_times_; }
 
     // Whether a timestamp names one packet, so that the container can seek to it.
-    [[nodiscard]] bool has_unique_times() const { return has_frame_times_ && !has_restarted_; }
+    [[nodiscard]] bool has_unique_times() const {
+        return has_frame_times_ && !has_restarted_ && !scan_.has_moved_clock();
+    }
 
 private:
     void add_by_frame_time(const FramePacket& packet);

@@ -4,6 +4,7 @@
 #include <string>
 
 extern "C" {
+#include <libavformat/avformat.h>
 #include <libavutil/intreadwrite.h>
 }
 
@@ -88,6 +89,14 @@ bool is_cut_gif(const FileBytes& file) {
 }
 
 }  // namespace
+
+bool begins_transport_stream(const AVFormatContext& file, const AVPacket& packet, int descriptor) {
+    const bool is_key_frame = (packet.flags & AV_PKT_FLAG_KEY) != 0 &&
+                              file.streams[packet.stream_index]->codecpar->codec_type == AVMEDIA_TYPE_VIDEO;
+    if (!is_key_frame || packet.pos < 0 || file.iformat->name != std::string_view("mpegts")) return false;
+    const std::string header = FileBytes{descriptor, 0}.at(packet.pos);
+    return header[0] == 0x47 && (header[3] & 0x0F) == 0;
+}
 
 bool is_cut_short(std::string_view demuxer, int descriptor) {
     const std::optional<std::uint64_t> size = platform::regular_file_size(descriptor);

@@ -24,6 +24,12 @@ void write_unbuffered(AVIOContext& file, std::span<const std::uint8_t> bytes) {
 
 }  // namespace
 
+void write_rows(AVIOContext& file, const std::uint8_t* first, std::ptrdiff_t stride, int row_bytes,
+                std::ptrdiff_t rows) {
+    if (stride == row_bytes) return write_unbuffered(file, {first, static_cast<std::size_t>(row_bytes * rows)});
+    for (std::ptrdiff_t y = 0; y < rows; ++y) avio_write(&file, first + y * stride, row_bytes);
+}
+
 void write_y4m_frame(Muxer& muxer, const AVFrame& frame) {
     AVIOContext& file = *muxer.format().pb;
     const auto format = static_cast<AVPixelFormat>(frame.format);
@@ -32,12 +38,7 @@ void write_y4m_frame(Muxer& muxer, const AVFrame& frame) {
         const int row_bytes = av_image_get_linesize(format, frame.width, plane);
         const std::ptrdiff_t rows =
             AV_CEIL_RSHIFT(frame.height, plane == 1 || plane == 2 ? describe(format).log2_chroma_h : 0);
-        if (frame.linesize[plane] == row_bytes) {
-            write_unbuffered(file, {frame.data[plane], static_cast<std::size_t>(row_bytes * rows)});
-        } else {
-            for (std::ptrdiff_t y = 0; y < rows; ++y)
-                avio_write(&file, frame.data[plane] + y * frame.linesize[plane], row_bytes);
-        }
+        write_rows(file, frame.data[plane], frame.linesize[plane], row_bytes, rows);
     }
     avio_flush(&file);
     check(file.error, muxer.failure());

@@ -5,16 +5,24 @@
 #include <optional>
 
 #include "media/input_file.hpp"
-#include "media/video/sound_converter.hpp"
+#include "media/video/side_track.hpp"
+#include "media/video/video_traits.hpp"
 
 namespace frameloom::app {
 
-// Carries a video's sound, subtitles and fonts over to its output. Times are in microseconds of the input.
+// Carries a video's sound, subtitles, fonts and cover art over to its output. Times are in microseconds of the input.
 // It reads the file by itself, in step with the frames written, so nothing queues up behind the GPU.
 class SideTracks {
 public:
-    // Adds streams to the muxer, which it borrows. What is before `start` is left out, and `start` becomes zero.
-    SideTracks(const std::filesystem::path& input, Muxer& muxer, std::optional<std::int64_t> start);
+    // Adds streams to the muxer, and a note for each that it cannot carry. It borrows both the input and the muxer.
+    // What is before `start` is left out, and `start` becomes zero.
+    SideTracks(const VideoTraits& input, Muxer& muxer, std::optional<std::int64_t> start);
+
+    // The input's streams that it has added, in that order.
+    [[nodiscard]] const std::vector<StreamContents>& carried() const { return carried_; }
+
+    // Once the muxer has begun.
+    void write_covers();
 
     void copy_until(std::int64_t time);
 
@@ -22,21 +30,21 @@ public:
     void finish(std::optional<std::int64_t> end);
 
 private:
-    struct Track {
-        AVStream* stream = nullptr;
-        std::unique_ptr<SoundConverter> converter;
-    };
-
-    void add_track(AVStream& from);
+    bool add(const StreamContents& from);
+    bool add_cover(const StreamContents& from);
+    [[nodiscard]] std::unique_ptr<SideTrack> sound_track(const StreamContents& from) const;
+    bool has_packet();
     void copy_packet();
-    [[nodiscard]] std::int64_t packet_time() const;
 
-    InputFile file_;
+    const VideoTraits& input_;
     Muxer& muxer_;
-    std::optional<std::int64_t> start_;
-    std::map<int, Track> tracks_;  // by the input's stream index
+    TrackRange range_;
+    std::vector<StreamContents> carried_;
+    std::map<int, std::unique_ptr<SideTrack>> tracks_;  // by the input's stream index
+    std::map<int, const AVStream*> covers_;             // likewise
+    std::optional<InputFile> file_;                     // Until its end.
     AvPacket packet_ = make_packet();
-    bool has_packet_ = false;
+    std::optional<std::int64_t> packet_time_;  // Set while `packet_` is read and not yet copied.
 };
 
 }  // namespace frameloom::app

@@ -2,13 +2,18 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <cstring>
 
 #include <fmt/format.h>
 
 #include "frameloom/core/error.hpp"
 
+#include "cli/messages.hpp"
 #include "media/ffmpeg_versions.hpp"
 #include "media/file_names.hpp"
+#include "media/video/containers.hpp"
+#include "media/video/muxer.hpp"
 
 namespace frameloom::app {
 namespace {
@@ -31,11 +36,12 @@ constexpr std::array containers{
     Container{".nut", "nut", "ffv1", "ffv1", false},
     Container{".ts", "mpegts", "libx264", "libx264", false},
     Container{".gif", "gif", "gif", "gif", false},
+    Container{".webp", "webp", "libwebp_anim", "libwebp_anim", false},
     Container{".y4m", "yuv4mpegpipe", "wrapped_avframe", "wrapped_avframe", false},
 };
 
-const Container* find_container(const std::filesystem::path& path) {
-    const std::string extension = path == "-" ? ".y4m" : extension_of(path);
+const Container* find_container(const std::filesystem::path& path, const std::string& named = "") {
+    const std::string extension = !named.empty() ? "." + named : path == "-" ? ".y4m" : extension_of(path);
     for (const Container& container : containers) {
         if (container.extension == extension) return &container;
     }
@@ -47,22 +53,21 @@ template <class... Arguments>
     throw Error(ErrorCode::unsupported, fmt::format(message, std::forward<Arguments>(arguments)...));
 }
 
-bool is_lossless(AVCodecID codec) {
-    return (avcodec_descriptor_get(codec)->props & (AV_CODEC_PROP_LOSSLESS | AV_CODEC_PROP_LOSSY)) ==
-           AV_CODEC_PROP_LOSSLESS;
-}
-
 // Somebody who keeps video as RGB or FFV1 does so to lose nothing.
 bool is_master(const VideoTraits& video) {
     return video.codec == AV_CODEC_ID_FFV1 || (is_true_color(video.pixel_format) && video.codec != AV_CODEC_ID_GIF);
 }
 
-const AVCodec& choose_codec(const Container& container, const SourceInfo& source, const EncoderOptions& options) {
-    std::string name = options.codec;
-    if (name.empty()) {
-        const bool stays_master = !options.quality && source.video && is_master(*source.video);
-        name = stays_master ? container.master_encoder : container.encoder;
-    }
+std::string default_codec(const Container& container, const SourceInfo& source, const EncoderOptions& options,
+                          bool is_pipe) {
+    if (options.quality || options.bit_rate) return container.encoder;
+    // Whatever reads a pipe will encode the frames itself.
+    if (is_pipe && container.extension == ".nut") return "rawvideo";
+    const bool stays_master = (is_pipe && container.extension == ".mkv") || (source.video && is_master(*source.video));
+    return stays_master ? container.master_encoder : container.encoder;
+}
+
+const AVCodec& choose_codec(const Container& container, const std::string& name) {
     const AVCodec* codec = avcodec_find_encoder_by_name(name.c_str());
     if (const AVCodecDescriptor* family = avcodec_descriptor_get_by_name(name.c_str()); !codec && family) {
         codec = avcodec_find_encoder(family->id);
@@ -70,10 +75,15 @@ const AVCodec& choose_codec(const Container& container, const SourceInfo& source
     if (codec == nullptr || codec->type != AVMEDIA_TYPE_VIDEO) {
         refuse_format("FFmpeg has no video encoder '{}'; give --codec one that 'ffmpeg -encoders' lists", name);
     }
-    const bool is_fixed = container.extension == ".y4m" || container.extension == ".gif";
-    if (is_fixed ? name != container.encoder
-                 : avformat_query_codec(av_guess_format(container.muxer, nullptr, nullptr), codec->id,
-                                        FF_COMPLIANCE_EXPERIMENTAL) == 0) {
+    const AVOutputFormat& muxer = *av_guess_format(container.muxer, nullptr, nullptr);
+    // FFmpeg keeps no list for MPEG-TS, and would write any other codec as private data, which nothing plays.
+    constexpr std::array broadcast{AV_CODEC_ID_H264,  AV_CODEC_ID_HEVC,  AV_CODEC_ID_MPEG1VIDEO, AV_CODEC_ID_MPEG2VIDEO,
+                                   AV_CODEC_ID_MPEG4, AV_CODEC_ID_DIRAC, AV_CODEC_ID_VVC};
+    const bool fits = !holds_tracks(muxer) ? name == container.encoder
+                      : container.extension == ".ts"
+                          ? std::ranges::count(broadcast, codec->id) > 0
+                          : avformat_query_codec(&muxer, codec->id, FF_COMPLIANCE_EXPERIMENTAL) != 0;
+    if (!fits) {
         refuse_format("a {} file cannot hold {}; choose another --codec, or write .mkv", container.extension, name);
     }
     return *codec;
@@ -91,11 +101,12 @@ AVPixelFormat planar_like(AVPixelFormat format) {
 
 AVPixelFormat ideal_pixel_format(const AVCodec& codec, const SourceInfo& source, bool has_alpha) {
     const AVPixelFormat original = source.video ? source.video->pixel_format : AV_PIX_FMT_RGB24;
-    if (codec.id == AV_CODEC_ID_GIF) return AV_PIX_FMT_RGB8;
+    if (codec.id == AV_CODEC_ID_WEBP) return AV_PIX_FMT_RGB32;
+    if ((codec.id == AV_CODEC_ID_VP8 || codec.id == AV_CODEC_ID_VP9) && has_alpha) return AV_PIX_FMT_YUVA420P;
     if (codec.id == AV_CODEC_ID_PRORES && has_alpha) return AV_PIX_FMT_YUVA444P10;
     if (!is_lossless(codec.id) || codec.id == AV_CODEC_ID_WRAPPED_AVFRAME) return planar_like(original);
     if (plane_subsampling(original)) return planar_like(original);
-    if (source.video && is_true_color(original)) return original;
+    if (source.video && (is_true_color(original) || (is_yuv(original) && has_alpha))) return original;
     if (source.is_deep) return has_alpha ? AV_PIX_FMT_RGBA64 : AV_PIX_FMT_RGB48;
     return has_alpha ? AV_PIX_FMT_RGBA : AV_PIX_FMT_RGB24;
 }
@@ -113,9 +124,15 @@ AVPixelFormat named_pixel_format(const AVCodec& codec, const std::string& name) 
     refuse_format("{} cannot encode {}; it takes{}", codec.name, name, taken);
 }
 
-AVPixelFormat choose_pixel_format(const AVCodec& codec, const SourceInfo& source, bool has_alpha,
-                                  const EncoderOptions& options) {
-    if (!options.pixel_format.empty()) return named_pixel_format(codec, options.pixel_format);
+AVPixelFormat choose_pixel_format(const VideoFormat& format, const SourceInfo& source) {
+    const AVCodec& codec = *format.codec;
+    const std::string& named = format.options.pixel_format;
+    const AVPixelFormat asked = named.empty() ? AV_PIX_FMT_NONE : named_pixel_format(codec, named);
+    if (codec.id == AV_CODEC_ID_GIF) return AV_PIX_FMT_PAL8;
+    if (asked != AV_PIX_FMT_NONE) return asked;
+    // Only Matroska has a place for the alpha of VP8 and VP9.
+    const bool is_vpx = codec.id == AV_CODEC_ID_VP8 || codec.id == AV_CODEC_ID_VP9;
+    const bool has_alpha = format.has_alpha && (!is_vpx || is_matroska(*format.container));
     const AVPixelFormat ideal = ideal_pixel_format(codec, source, has_alpha);
     const AVPixelFormat* formats = pixel_formats_of(codec);
     if (formats == nullptr) return ideal;
@@ -161,30 +178,107 @@ void check_even_size(const VideoFormat& format) {
         height + height % block.height);
 }
 
+template <class Values>
+std::optional<Values> values_in(const VideoTraits& video, AVPacketSideDataType type) {
+    if (video.contents.streams.empty()) return std::nullopt;
+    const auto found = video.picture().side_data.find(type);
+    if (found == video.picture().side_data.end() || found->second.size() < sizeof(Values)) return std::nullopt;
+    Values values{};
+    std::memcpy(&values, found->second.data(), sizeof values);
+    return values;
+}
+
+// The container gets its HDR values from `describe_picture`.
+void choose_color(const Container& container, const SourceInfo& source, VideoFormat& format) {
+    format.tags = choose_tags(container, format, source);
+    if (!source.video) return;
+    const VideoTraits& video = *source.video;
+    if (video.primaries != AVCOL_PRI_UNSPECIFIED) format.primaries = video.primaries;
+    if (is_yuv(video.pixel_format)) format.transfer = AVCOL_TRC_BT709;
+    if (video.transfer != AVCOL_TRC_UNSPECIFIED) format.transfer = video.transfer;
+    format.mastering_display = values_in<AVMasteringDisplayMetadata>(video, AV_PKT_DATA_MASTERING_DISPLAY_METADATA);
+    format.light_level = values_in<AVContentLightMetadata>(video, AV_PKT_DATA_CONTENT_LIGHT_LEVEL);
+}
+
+void choose_clock(const SourceInfo& source, VideoFormat& format) {
+    const AVRational* rates = frame_rates_of(*format.codec);
+    format.frame_rate = rates != nullptr ? rates[av_find_nearest_q_idx(source.frame_rate, rates)] : source.frame_rate;
+    format.has_constant_rate = rates != nullptr || counts_frames(*format.container);
+    format.time_base = format.has_constant_rate ? av_inv_q(format.frame_rate) : source.time_base;
+    if (format.codec->id == AV_CODEC_ID_GIF) format.time_base = {1, 100};
+    if (format.codec->id == AV_CODEC_ID_WEBP) format.time_base = {1, 1000};
+    // MPEG-4 counts the ticks of a second in 16 bits.
+    constexpr int most_ticks = 0xFFFF;
+    if (format.codec->id != AV_CODEC_ID_MPEG4 || format.time_base.den <= most_ticks) return;
+    av_reduce(&format.frame_rate.num, &format.frame_rate.den, format.frame_rate.num, format.frame_rate.den, most_ticks);
+    const int ticks = most_ticks / format.frame_rate.num * format.frame_rate.num;
+    format.time_base = format.has_constant_rate ? av_inv_q(format.frame_rate) : AVRational{1, ticks};
+}
+
+// Square pixels stay square, so that any size can be asked for. Others keep the picture's shape as it is shown.
+AVRational choose_pixel_aspect(AVRational input, const VideoResult& result) {
+    if (input.num <= 0 || input.num == input.den || !result.is_size_asked) return input;
+    constexpr int most_terms = 0xFFFF;
+    AVRational aspect{};
+    av_reduce(&aspect.num, &aspect.den, std::int64_t{input.num} * result.input.width * result.output.height,
+              std::int64_t{input.den} * result.input.height * result.output.width, most_terms);
+    return std::abs(1 / av_q2d(aspect) - 1) <= 0.02 ? AVRational{1, 1} : aspect;
+}
+
+AVFieldOrder choose_field_order(AVFieldOrder input, const VideoResult& result) {
+    if (!has_fields(input) || (result.input.height == result.output.height && !result.is_turned)) return input;
+    print_warning(
+        fmt::format("the input is interlaced, and {} mixes its fields, so the output is marked progressive; "
+                    "deinterlace it first, as "
+                    "with 'ffmpeg -i INPUT -vf bwdif -c:v ffv1 -c:a copy -f matroska - | frameloom run ... -i -'",
+                    result.is_turned ? "turning it upright" : "changing its height"));
+    return AV_FIELD_PROGRESSIVE;
+}
+
+void check_bit_rate(const VideoFormat& format) {
+    if (!format.options.bit_rate || (holds_tracks(*format.container) && !is_lossless(format.codec->id))) return;
+    refuse_format("{} takes no --bitrate; choose another --codec or container", format.codec->name);
+}
+
 }  // namespace
 
 bool is_video_name(const std::filesystem::path& path) {
-    return find_container(path) != nullptr;
+    return find_container(path) != nullptr && !is_animation_name(path);
 }
 
-VideoFormat choose_video_format(const std::filesystem::path& path, Extent extent, const SourceInfo& source,
-                                bool has_alpha, const EncoderOptions& options) {
-    const Container& container = *find_container(path);
+bool is_animation_name(const std::filesystem::path& path) {
+    return extension_of(path) == ".webp";
+}
+
+VideoFormat choose_video_format(const std::filesystem::path& path, const VideoResult& result, const SourceInfo& source,
+                                const EncoderOptions& options) {
+    const Container& container = *find_container(path, options.container);
+    const bool is_pipe = !options.container.empty() && is_pipe_name(path);
     VideoFormat format{
         .container = av_guess_format(container.muxer, nullptr, nullptr),
-        .codec = &choose_codec(container, source, options),
-        .extent = extent,
-        .quality = options.quality,
+        .codec = &choose_codec(
+            container, options.codec.empty() ? default_codec(container, source, options, is_pipe) : options.codec),
+        .extent = result.output,
+        .has_alpha = result.has_alpha,
+        .options = options,
     };
-    format.pixel_format = choose_pixel_format(*format.codec, source, has_alpha, options);
-    format.tags = choose_tags(container, format, source);
-    if (const auto& video = source.video) {
-        if (video->primaries != AVCOL_PRI_UNSPECIFIED) format.primaries = video->primaries;
-        if (is_yuv(video->pixel_format)) format.transfer = AVCOL_TRC_BT709;
-        if (video->transfer != AVCOL_TRC_UNSPECIFIED) format.transfer = video->transfer;
-    }
+    format.pixel_format = choose_pixel_format(format, source);
     check_even_size(format);
+    check_bit_rate(format);
+    choose_color(container, source, format);
+    choose_clock(source, format);
+    if (const auto& video = source.video) {
+        format.pixel_aspect = choose_pixel_aspect(video->pixel_aspect, result);
+        format.field_order = choose_field_order(video->field_order, result);
+        format.plays = video->plays;
+        const bool is_exact = is_master(*video) || video->codec == AV_CODEC_ID_GIF;
+        if (format.codec->id == AV_CODEC_ID_WEBP && is_exact && !options.quality) format.options.quality = 0;
+    }
     return format;
+}
+
+bool keeps_alpha(const VideoFormat& format) {
+    return (describe(format.pixel_format).flags & (AV_PIX_FMT_FLAG_ALPHA | AV_PIX_FMT_FLAG_PAL)) != 0;
 }
 
 }  // namespace frameloom::app

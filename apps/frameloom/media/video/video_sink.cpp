@@ -1,66 +1,29 @@
 #include <algorithm>
 #include <map>
-
-extern "C" {
-#include <libavutil/opt.h>
-}
+#include <set>
 
 #include <fmt/format.h>
 
+#include "cli/messages.hpp"
 #include "media/sink.hpp"
+#include "media/video/containers.hpp"
+#include "media/video/gif_sink.hpp"
 #include "media/video/raw_frames.hpp"
-#include "media/video/side_tracks.hpp"
+#include "media/video/video_encoder.hpp"
+#include "media/video/video_file.hpp"
+#include "media/video/webp_timing.hpp"
 
 namespace frameloom::app {
 namespace {
 
-// Close to transparent, on each codec's own scale.
-double default_quality(AVCodecID codec) {
-    return codec == AV_CODEC_ID_H264 ? 18 : codec == AV_CODEC_ID_HEVC ? 20 : codec == AV_CODEC_ID_VP8 ? 10 : 24;
-}
+// At a constant rate, how many frames early or late a frame may be shown. More than a half, so that timestamps which
+// waver around the middle do not repeat one frame and drop the next.
+constexpr double most_early = 0.6;
+constexpr double most_late = 0.9;
 
-void set_quality(AVCodecContext& encoder, std::optional<double> quality, const std::string& failure) {
-    const auto set = [&](const char* key, const char* value) {
-        av_opt_set(&encoder, key, value, AV_OPT_SEARCH_CHILDREN);
-    };
-    set("x265-params", "log-level=none");
-    set("cpu-used", "4");
-    set("row-mt", "1");
-    if (av_opt_find(&encoder, "crf", nullptr, 0, AV_OPT_SEARCH_CHILDREN) != nullptr) {
-        encoder.bit_rate = 0;
-        check(av_opt_set_double(&encoder, "crf", quality.value_or(default_quality(encoder.codec_id)),
-                                AV_OPT_SEARCH_CHILDREN),
-              failure + " at this --quality");
-    } else {
-        encoder.flags |= AV_CODEC_FLAG_QSCALE;
-        encoder.global_quality = static_cast<int>(FF_QP2LAMBDA * std::max(quality.value_or(2), 1.0));
-    }
-}
-
-AvCodec make_video_encoder(const VideoFormat& format, const SourceInfo& source, AVRational time_base) {
-    AvCodec encoder(allocated(avcodec_alloc_context3(format.codec)));
-    encoder->width = static_cast<int>(format.extent.width);
-    encoder->height = static_cast<int>(format.extent.height);
-    encoder->pix_fmt = format.pixel_format;
-    encoder->time_base = time_base;
-    encoder->framerate = source.frame_rate;
-    encoder->sample_aspect_ratio = source.video ? source.video->pixel_aspect : AVRational{1, 1};
-    encoder->colorspace = format.tags.matrix;
-    encoder->color_range = format.tags.range;
-    encoder->chroma_sample_location = format.tags.chroma_location;
-    encoder->color_primaries = format.primaries;
-    encoder->color_trc = format.transfer;
-    encoder->field_order = AV_FIELD_PROGRESSIVE;
-    encoder->thread_count = 0;
-    return encoder;
-}
-
-bool is_y4m(const AVOutputFormat& container) {
-    return container.name == std::string_view("yuv4mpegpipe");
-}
-
-bool has_timestamps(const AVOutputFormat& container) {
-    return !is_y4m(container) && container.name != std::string_view("avi");
+SourceInfo at_rate(SourceInfo source, AVRational frame_rate) {
+    source.frame_rate = frame_rate;
+    return source;
 }
 
 class VideoSink final : public FrameSink {
@@ -68,97 +31,135 @@ public:
     VideoSink(const std::filesystem::path& name, const Staging* staging, const VideoFormat& format,
               const SourceInfo& source)
         : format_(format),
-          source_(source),
+          source_time_base_(source.time_base),
           picture_format_(format_to_encode(format.pixel_format, format.tags, YuvOn::device)),
-          muxer_(
-              *format.container, staging != nullptr ? staging->place_for(name) : name,
-              staging != nullptr ? fmt::format("cannot write '{}'", name.string()) : "cannot write to standard output"),
-          encoder_(make_video_encoder(
-              format, source, has_timestamps(*format.container) ? source.time_base : av_inv_q(source.frame_rate))) {
-        set_quality(*encoder_, format.quality, muxer_.failure());
-        stream_ = &muxer_.add_stream(*encoder_);
-        stream_->avg_frame_rate = source.frame_rate;
-        stream_->sample_aspect_ratio = encoder_->sample_aspect_ratio;
+          encoder_(open_video_encoder(format, failure_to_write(name))),
+          file_(name, staging, *format.container, *parameters_of(*encoder_), format.time_base,
+                at_rate(source, format.frame_rate)) {
+        if (is_named(*format.container, "webp")) file_.muxer().set_option("loop", std::to_string(format.plays));
     }
 
     // A video keeps the size that it starts with, even if its input does not.
     [[nodiscard]] std::optional<Extent> fixed_size() const override { return format_.extent; }
 
     [[nodiscard]] video::FrameRequest request(bool /*has_alpha*/) const override {
-        return {.output = picture_format_, .row_alignment = is_y4m(*format_.container) ? 1 : encoder_row_alignment};
+        return {.output = picture_format_, .row_alignment = is_y4m() ? 1 : encoder_row_alignment};
     }
 
     void write(const Picture& result, const Moment& moment) override {
-        if (written_ == 0) begin(moment);
-        const AvFrame frame = frame_of(result, format_.pixel_format, format_.tags);
-        if (is_y4m(*format_.container)) {
-            write_y4m_frame(muxer_, *frame);
-        } else {
-            stamp(*frame, moment);
-            encode_frame(frame.get());
-        }
-        ++written_;
+        if (!first_time_) begin(moment);
+        AvFrame frame = frame_of(result, format_.pixel_format, format_.tags);
+        describe_as_encoded(*frame, *encoder_);
+        if (moment.side_data) carry_side_data(*moment.side_data, *frame);
         end_ = moment.timestamp + moment.duration;
-        if (side_tracks_) side_tracks_->copy_until(in_microseconds(moment.timestamp));
+        if (format_.has_constant_rate) return put_at_constant_rate(std::move(frame), moment.timestamp);
+        // Two frames may be closer together than the encoder can tell apart.
+        const std::int64_t time = std::max(in_encoder_time(moment.timestamp), next_time_);
+        put(*frame, time, std::max<std::int64_t>(in_encoder_time(end_) - time, 1));
     }
 
     void finish(bool input_ended) override {
+        if (previous_) repeat_until(end_);
         encode_frame(nullptr);
-        if (side_tracks_) side_tracks_->finish(input_ended ? std::nullopt : std::optional(in_microseconds(end_)));
-        muxer_.end();
+        file_.finish(end_, input_ended);
+        if (repeated_ + dropped_ == 0) return;
+        print_note(fmt::format("repeated {} frames and dropped {}, for a constant rate of {:.5g} frames a second",
+                               repeated_, dropped_, av_q2d(format_.frame_rate)));
     }
 
 private:
-    // A part of a video begins at zero, so that parts can be joined.
-    void begin(const Moment& first) {
-        const bool is_moved = first.index > 0 || (!has_timestamps(*format_.container) && first.timestamp > 0);
-        if (is_moved) start_ = first.timestamp;
-        if (source_.video && !source_.video->file.empty() && format_.container->audio_codec != AV_CODEC_ID_NONE) {
-            side_tracks_.emplace(source_.video->file, muxer_,
-                                 is_moved ? std::optional(in_microseconds(start_)) : std::nullopt);
-        }
-        muxer_.begin();
+    [[nodiscard]] bool is_y4m() const { return is_named(*format_.container, "yuv4mpegpipe"); }
+
+    [[nodiscard]] std::int64_t in_encoder_time(std::int64_t time) const {
+        return av_rescale_q(time, source_time_base_, format_.time_base);
     }
 
-    void stamp(AVFrame& frame, const Moment& moment) {
-        const bool keeps_times = has_timestamps(*format_.container);
-        frame.pts = keeps_times ? moment.timestamp - start_ : written_;
-        frame.quality = encoder_->global_quality;
-        frame.sample_aspect_ratio = encoder_->sample_aspect_ratio;
-        frame.color_primaries = format_.primaries;
-        frame.color_trc = format_.transfer;
-        durations_[frame.pts] = keeps_times ? moment.duration : 1;
+    void begin(const Moment& first) {
+        file_.begin(first);
+        origin_ = counts_frames(*format_.container) ? file_.start() : first.timestamp;
+        first_time_ = next_time_ = in_encoder_time(origin_);
+    }
+
+    // By how many frames a time lies after that of the next frame to be written.
+    [[nodiscard]] double frames_until(std::int64_t time) const {
+        const double frames =
+            static_cast<double>(time - origin_) * av_q2d(source_time_base_) * av_q2d(format_.frame_rate);
+        return frames - static_cast<double>(next_time_ - first_time_.value_or(0));
+    }
+
+    void put_at_constant_rate(AvFrame frame, std::int64_t time) {
+        if (!previous_) previous_.reset(allocated(av_frame_clone(frame.get())));
+        repeat_until(time);
+        if (frames_until(time) < -most_late) {
+            ++dropped_;
+        } else {
+            put(*frame, next_time_, 1);
+            av_frame_remove_side_data(frame.get(), AV_FRAME_DATA_A53_CC);
+        }
+        previous_ = std::move(frame);
+    }
+
+    void repeat_until(std::int64_t time) {
+        for (; frames_until(time) > most_early; ++repeated_) put(*previous_, next_time_, 1);
+    }
+
+    void put(AVFrame& frame, std::int64_t time, std::int64_t duration) {
+        next_time_ = time + 1;
+        if (is_y4m()) return write_y4m_frame(file_.muxer(), frame);
+        frame.pts = time;
+        durations_[time] = duration;
+        encode_frame(&frame);
     }
 
     void encode_frame(const AVFrame* frame) {
-        encode(*encoder_, frame, muxer_.failure(), [&](AVPacket& packet) {
+        encode(*encoder_, frame, file_.muxer().failure(), [&](AVPacket& packet) {
             if (const auto duration = durations_.extract(packet.pts)) packet.duration = duration.mapped();
-            muxer_.write(packet, encoder_->time_base, *stream_);
+            if (format_.codec->id == AV_CODEC_ID_WEBP) {
+                set_webp_length(packet, av_rescale_q(end_ - origin_, source_time_base_, {1, 1000}));
+            }
+            file_.write(packet);
         });
     }
 
-    [[nodiscard]] std::int64_t in_microseconds(std::int64_t time) const {
-        return av_rescale_q(time, source_.time_base, {1, AV_TIME_BASE});
+    void carry_side_data(const AVFrame& from, AVFrame& frame) {
+        for (const AVFrameSideData* entry : std::span(from.side_data, from.nb_side_data)) {
+            if (entry->type == AV_FRAME_DATA_A53_CC && writes_captions(*encoder_)) {
+                std::copy_n(entry->data, entry->size,
+                            allocated(av_frame_new_side_data(&frame, entry->type, entry->size))->data);
+            } else if (const char* name = name_of_frame_data(entry->type);
+                       name != nullptr && noted_.insert(name).second) {
+                print_note(fmt::format("left out the frames' {}, which {} is not given", name, format_.codec->name));
+            }
+        }
     }
 
     VideoFormat format_;
-    SourceInfo source_;
+    AVRational source_time_base_;
     video::PictureFormat picture_format_;
-    Muxer muxer_;
     AvCodec encoder_;
-    AVStream* stream_ = nullptr;
-    std::optional<SideTracks> side_tracks_;
+    VideoFile file_;
+
+    // In the source's time base.
+    std::int64_t origin_ = 0;
+    std::int64_t end_ = 0;
+
+    // In the encoder's.
+    std::optional<std::int64_t> first_time_;
+    std::int64_t next_time_ = 0;
     // By timestamp, for the frames inside the encoder. It drops them, and a player needs the last one's.
     std::map<std::int64_t, std::int64_t> durations_;
-    std::int64_t written_ = 0;
-    std::int64_t start_ = 0;
-    std::int64_t end_ = 0;
+
+    AvFrame previous_;  // At a constant rate.
+    std::uint64_t repeated_ = 0;
+    std::uint64_t dropped_ = 0;
+    std::set<std::string_view> noted_;
 };
 
 }  // namespace
 
 std::unique_ptr<FrameSink> video_sink(const std::filesystem::path& name, const Staging* staging,
                                       const VideoFormat& format, const SourceInfo& source) {
+    if (format.codec->id == AV_CODEC_ID_GIF) return gif_sink(name, staging, format, source);
     return std::make_unique<VideoSink>(name, staging, format, source);
 }
 

@@ -8,12 +8,16 @@
 
 #include "frameloom/core/error.hpp"
 
+#include "cli/messages.hpp"
 #include "media/ffmpeg_versions.hpp"
 #include "media/interrupt.hpp"
 #include "media/orientation.hpp"
 #include "media/seeking/entry_point.hpp"
+#include "media/video/damage_watch.hpp"
 #include "media/video/decoder_memory.hpp"
 #include "media/video/frame_clock.hpp"
+#include "media/video/losses.hpp"
+#include "media/video/piped_packets.hpp"
 
 namespace frameloom::app {
 namespace {
@@ -24,24 +28,37 @@ constexpr std::uint64_t shortest_seek = 24;
 AVStream& main_video_stream(InputFile& file) {
     file.probe_streams();
     AVFormatContext& format = file.format();
-    const int index = av_find_best_stream(&format, AVMEDIA_TYPE_VIDEO, -1, -1, nullptr, 0);
+    const std::span streams(format.streams, format.nb_streams);
+    int index = av_find_best_stream(&format, AVMEDIA_TYPE_VIDEO, -1, -1, nullptr, 0);
     if (index < 0) throw Error(ErrorCode::io, file.failure() + ": it holds no picture");
-    for (AVStream* stream : std::span(format.streams, format.nb_streams)) {
-        if (stream->index != index) stream->discard = AVDISCARD_ALL;
+    const auto is_cover = [](const AVStream* stream) {
+        return (stream->disposition & AV_DISPOSITION_ATTACHED_PIC) != 0;
+    };
+    for (const AVStream* stream : streams) {
+        if (is_cover(streams[index]) && stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO && !is_cover(stream))
+            index = stream->index;
     }
-    return *format.streams[index];
+    // A pipe cannot be read again for its other tracks.
+    std::vector<int> wanted{index};
+    for (const AVStream* stream : streams) {
+        const AVMediaType type = stream->codecpar->codec_type;
+        if (format.pb->seekable == 0 && (type == AVMEDIA_TYPE_AUDIO || type == AVMEDIA_TYPE_SUBTITLE))
+            wanted.push_back(stream->index);
+    }
+    file.follow(index, wanted);
+    return *streams[index];
 }
 
-bool is_bare_stream(const AVFormatContext& format) {
-    return (format.iformat->flags & AVFMT_NOTIMESTAMPS) != 0;
+bool is_bare_stream(const InputFile& file) {
+    return file.is_image_stream() || (file.format().iformat->flags & AVFMT_NOTIMESTAMPS) != 0;
 }
 
-AVRational frame_rate_of(AVFormatContext& format, AVStream& stream, AVRational fallback) {
+std::optional<AVRational> frame_rate_of(const InputFile& file, AVStream& stream) {
     // For a bare stream that states no rate, FFmpeg makes one up.
-    const bool is_bare = is_bare_stream(format);
-    const AVRational rate = av_guess_frame_rate(&format, &stream, nullptr);
-    const bool has_none = rate.num <= 0 || rate.den <= 0 || (is_bare && stream.codecpar->codec_id == AV_CODEC_ID_MJPEG);
-    return has_none ? fallback : rate;
+    const bool is_made_up =
+        file.is_image_stream() || (is_bare_stream(file) && stream.codecpar->codec_id == AV_CODEC_ID_MJPEG);
+    const AVRational rate = av_guess_frame_rate(&file.format(), &stream, nullptr);
+    return rate.num <= 0 || rate.den <= 0 || is_made_up ? std::nullopt : std::optional(rate);
 }
 
 class VideoSource final : public FrameSource {
@@ -50,24 +67,29 @@ public:
         : file_(std::move(file)),
           options_(options),
           stream_index_(main_video_stream(file_).index),
+          damage_(std::make_shared<DamageLog>(options.on_damage, file_.failure(), start_time_of(file_.format()))),
+          piped_(file_.format().pb->seekable == 0 ? std::make_shared<PipedPackets>() : nullptr),
           decoder_(open_decoder(stream(), file_.failure(),
                                 [&](AVCodecContext& decoder) {
                                     if (options.borrows_memory) memory_.attach(decoder);
                                 })),
+          watch_(file_, stream_index_, *damage_),
           orientation_(orientation_of(side_data_of(stream(), AV_PKT_DATA_DISPLAYMATRIX).data())) {
-        info_.frame_rate = frame_rate_of(file_.format(), stream(), options.frame_rate);
-        info_.time_base = is_bare_stream(file_.format()) ? av_inv_q(info_.frame_rate) : stream().time_base;
+        info_.frame_rate = frame_rate_of(file_, stream()).value_or(options.frame_rate);
+        info_.time_base = is_bare_stream(file_) ? av_inv_q(info_.frame_rate) : stream().time_base;
         info_.frame_count = estimate_frame_count();
-        clock_ = clock_ahead_ = FrameClock(info_, is_bare_stream(file_.format()));
+        clock_ = clock_ahead_ = FrameClock(info_, is_bare_stream(file_));
         // Only a decoded frame has all the tags.
         has_frame_ = decode();
-        if (!has_frame_) file_.fail_damaged("it holds no whole frame");
+        if (!has_frame_) throw Error(ErrorCode::io, file_.failure() + ": it holds no frame that can be decoded");
+        if (options.gives_notes) watch_.note_opening();
         first_timestamp_ = frame_->best_effort_timestamp;
         info_.video = traits(path);
         info_.is_deep = describe(info_.video->pixel_format).comp[0].depth > 8;
     }
 
     std::optional<TimedPicture> read() override {
+        damage_->throw_if_stopped();  // The other tracks are read elsewhere.
         if (!take_frame()) return std::nullopt;
         Picture picture = picture_of(std::exchange(frame_, make_frame()), options_.yuv);
         picture.orientation = orientation_;
@@ -96,9 +118,18 @@ private:
     bool take_frame() { return std::exchange(has_frame_, false) || decode(); }
 
     bool read_packet() {
-        if (packets_read_ahead_.empty()) return read_packet_of(stream_index_, file_, *packet_);
-        packet_ = std::move(packets_read_ahead_.front());
-        packets_read_ahead_.pop_front();
+        if (!packets_read_ahead_.empty()) {
+            packet_ = std::move(packets_read_ahead_.front());
+            packets_read_ahead_.pop_front();
+            return true;
+        }
+        while (true) {
+            const bool has_packet = file_.read_past_damage(*packet_);
+            if (!watch_.lets_on(file_.take_damage(), has_packet ? packet_.get() : nullptr) || !has_packet) return false;
+            if (packet_->stream_index == stream_index_) break;
+            if (piped_) piped_->put(*packet_, watch_.time());
+        }
+        if (!plays_) plays_ = decoder_->codec_id == AV_CODEC_ID_GIF ? plays_of_gif(*packet_) : 0;
         return true;
     }
 
@@ -113,14 +144,30 @@ private:
     }
 
     bool decode() {
-        const int status = receive_frame();
-        if (status == AVERROR_EOF) return false;
-        const bool has_wrong_checksum = take_complaint().find("CRC mismatch") != std::string::npos;
-        if (status < 0 || frame_->decode_error_flags != 0 || has_wrong_checksum) {
-            file_.fail_damaged(fmt::format("frame {} does not decode", clock_->frames()));
+        for (int status = 0; (status = receive_frame()) != AVERROR_EOF;) {
+            if (!watch_.accepts(status, *frame_, next_frame())) continue;
+            moment_ = clock_->next({frame_->best_effort_timestamp, duration_of(*frame_)});
+            moment_.side_data = frame_data_of(*frame_);
+            return true;
         }
-        moment_ = clock_->next({frame_->best_effort_timestamp, duration_of(*frame_)});
-        return true;
+        watch_.end(next_frame());
+        if (options_.gives_notes) note_late_streams();
+        return false;
+    }
+
+    [[nodiscard]] NextFrame next_frame() const {
+        if (clock_->frames() == 0) return {0, start_time_of(file_.format())};
+        return {clock_->frames(), av_rescale_q(moment_.timestamp + moment_.duration, info_.time_base, microseconds)};
+    }
+
+    // An output's streams are settled before its first frame.
+    void note_late_streams() {
+        if (!info_.video || std::exchange(has_noted_late_streams_, true)) return;
+        const std::vector<StreamContents> streams = contents_of(file_.format()).streams;
+        for (std::size_t index = info_.video->contents.streams.size(); index < streams.size(); ++index) {
+            print_note(
+                fmt::format("left out {}, which the start of the file does not announce", name_of(streams[index])));
+        }
     }
 
     [[nodiscard]] InputFile reopen() const {
@@ -155,7 +202,10 @@ private:
         }
         if (timeline().is_complete() || interrupted()) return false;
         if (!scout_) {
-            scout_ = std::make_unique<VideoSource>(InputFile(info_.video->file), info_.video->file, options_);
+            SourceOptions quiet = options_;
+            quiet.on_damage = OnDamage::conceal;
+            quiet.gives_notes = false;
+            scout_ = std::make_unique<VideoSource>(InputFile(info_.video->file), info_.video->file, quiet);
             scout_->skip(index);
         }
         if (!scout_->take_frame()) return false;
@@ -170,29 +220,31 @@ private:
     }
 
     [[nodiscard]] VideoTraits traits(const std::filesystem::path& path) const {
-        const AVRational aspect = av_guess_sample_aspect_ratio(&file_.format(), &stream(), frame_.get());
-        return {
-            .file = file_.format().pb->seekable != 0 ? path : "",
-            .codec = decoder_->codec_id,
-            .pixel_format = static_cast<AVPixelFormat>(frame_->format),
-            .tags = tags_of(*frame_),
-            .primaries = frame_->color_primaries,
-            .transfer = frame_->color_trc,
-            .pixel_aspect = orientation_.swap_axes && aspect.num > 0 ? av_inv_q(aspect) : aspect,
-        };
+        VideoTraits video = traits_of(file_.format(), stream(), *frame_);
+        video.file = piped_ ? "" : path;
+        video.has_own_rate = frame_rate_of(file_, stream()).has_value();
+        video.plays = plays_.value_or(0);
+        video.piped = piped_;
+        video.damage = damage_;
+        return video;
     }
 
     InputFile file_;
     SourceOptions options_;
     int stream_index_;
+    std::shared_ptr<DamageLog> damage_;
+    std::shared_ptr<PipedPackets> piped_;
     DecoderMemory memory_;
     AvCodec decoder_;
+    DamageWatch watch_;
     Orientation orientation_;
     AvPacket packet_ = make_packet();
     AvFrame frame_ = make_frame();
     bool has_frame_ = false;  // `frame_` is decoded and not yet taken.
     std::optional<FrameClock> clock_;
     Moment moment_;
+    std::optional<int> plays_;
+    bool has_noted_late_streams_ = false;
 
     std::int64_t first_timestamp_ = 0;
     std::optional<Timeline> timeline_;

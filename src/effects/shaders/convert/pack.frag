@@ -38,6 +38,14 @@ float grey_of(vec3 rgb) {
     return rgb.g + dot(vec2(GREY_WEIGHTS), rgb.rb - rgb.g);
 }
 
+// Bayer's matrix of 8 by 8, between -0.5 and 0.5. Its bits are those of x ^ y and of y, interleaved and reversed.
+float dither_at(uint x) {
+    uint y = uint(own_texel().y);
+    uint rank = 0u;
+    for (uint bit = 0u; bit < 3u; ++bit) rank = rank << 2 | ((x ^ y) >> bit & 1u) << 1 | (y >> bit & 1u);
+    return (float(rank) + 0.5) / 64.0 - 0.5;
+}
+
 // A sample that no component uses is zero.
 float sample_value(uint index) {
 #define COMPONENT(offset, step, value) if (index % step == offset) return value;

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "media/sink.hpp"
+#include "run/frame_range.hpp"
+
+namespace frameloom::app {
+
+// Whether a file of a name that `is_animation_name` is to hold the run's frames, and not only the last.
+[[nodiscard]] bool is_animated(const FrameRange& range);
+
+// The sink for a video, an animation or raw frames. Without a `Staging` it writes to standard output.
+[[nodiscard]] std::unique_ptr<FrameSink> open_video_output(const std::filesystem::path& name, const Staging* staging,
+                                                           const EncoderOptions& options, const Plan& plan,
+                                                           const Opening& opening, const SourceInfo& source);
+
+// Names what images cannot hold of an input that is a video.
+void note_losses_to_images(const SourceInfo& source);
+
+}  // namespace frameloom::app
