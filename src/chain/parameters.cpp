@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "frameloom/core/error.hpp"
 
@@ -82,14 +83,33 @@ std::optional<Value> parse_list(std::string_view text) {
     return list;
 }
 
-// The setting may also be "PASS.NAME", and passes are not known before planning.
-const Parameter* likely_parameter(const Recipe& recipe, std::string_view setting) {
-    if (const Parameter* parameter = find_parameter(recipe, setting)) return parameter;
-    const auto is_named = [setting](const Parameter& other) {
-        return owner_in_setting(setting, other.name).has_value();
-    };
-    if (std::ranges::count_if(recipe.parameters, is_named) != 1) return nullptr;
-    return &*std::ranges::find_if(recipe.parameters, is_named);
+const Parameter* best_parameter(const Recipe& recipe, const std::vector<std::size_t>& candidates,
+                                std::string_view setting) {
+    Fit best = Fit::none;
+    std::vector<const Parameter*> found;
+    for (const std::size_t candidate : candidates) {
+        const Parameter& parameter = recipe.parameters[candidate];
+        const Fit fit = fit_of(setting, parameter, recipe);
+        if (fit < best) found.clear();
+        best = std::min(best, fit);
+        if (fit == best && fit != Fit::none) found.push_back(&parameter);
+    }
+    if (found.size() > 1) {
+        refuse_ambiguous(setting, exact_setting(recipe, found[0]->owner, found[0]->name),
+                         exact_setting(recipe, found[1]->owner, found[1]->name));
+    }
+    return found.empty() ? nullptr : found.front();
+}
+
+Value parse_for(const Parameter* parameter, std::string_view setting, std::string_view text) {
+    if (parameter) {
+        const auto choice = std::ranges::find(parameter->choices, without_spaces(text));
+        if (choice != parameter->choices.end()) return choice - parameter->choices.begin();
+    }
+    if (std::optional<Value> value = parse_list(text)) return *std::move(value);
+    refuse_setting(setting, "takes ",
+                   parameter ? what_it_takes(*parameter) : "numbers with commas between, true or false", ", not '",
+                   text, "'");
 }
 
 }  // namespace
@@ -135,19 +155,34 @@ void refuse_ambiguous(std::string_view setting, std::string_view one, std::strin
 }
 
 const Parameter* find_parameter(const Recipe& recipe, std::string_view name) {
-    Fit best = Fit::none;
-    std::vector<const Parameter*> found;
-    for (const Parameter& parameter : recipe.parameters) {
-        const Fit fit = fit_of(name, parameter, recipe);
-        if (fit < best) found.clear();
-        best = std::min(best, fit);
-        if (fit == best && fit != Fit::none) found.push_back(&parameter);
+    std::vector<std::size_t> all(recipe.parameters.size());
+    std::iota(all.begin(), all.end(), 0);
+    return best_parameter(recipe, all, name);
+}
+
+ParameterIndex::ParameterIndex(const Recipe& recipe) : recipe_(recipe), index_(recipe.name) {
+    for (std::size_t item = 0; item < recipe.parameters.size(); ++item) {
+        const Parameter& parameter = recipe.parameters[item];
+        index_.add_name(item, parameter.name);
+        index_.add_path(item, parameter.owner);
+        index_.add_path(item, parameter.declared_by);
     }
-    if (found.size() > 1) {
-        refuse_ambiguous(name, exact_setting(recipe, found[0]->owner, found[0]->name),
-                         exact_setting(recipe, found[1]->owner, found[1]->name));
+}
+
+const Parameter* ParameterIndex::find(std::string_view setting) const {
+    return best_parameter(recipe_, index_.candidates(setting), setting);
+}
+
+const Parameter* ParameterIndex::likely(std::string_view setting) const {
+    if (const Parameter* parameter = find(setting)) return parameter;
+    const Parameter* only = nullptr;
+    for (const std::string_view name : names_in_setting(setting)) {
+        const std::vector<std::size_t>& items = index_.named(name);
+        if (items.empty() || !owner_in_setting(setting, name)) continue;
+        if (only != nullptr || items.size() > 1) return nullptr;
+        only = &recipe_.parameters[items.front()];
     }
-    return found.empty() ? nullptr : found.front();
+    return only;
 }
 
 Value checked_value(const Parameter& parameter, Value value, std::string_view setting) {
@@ -164,14 +199,14 @@ Value checked_value(const Parameter& parameter, Value value, std::string_view se
 }
 
 Value parse_setting(const Recipe& recipe, std::string_view name, std::string_view text) {
-    const Parameter* parameter = likely_parameter(recipe, name);
-    if (parameter) {
-        const auto choice = std::ranges::find(parameter->choices, without_spaces(text));
-        if (choice != parameter->choices.end()) return choice - parameter->choices.begin();
-    }
-    if (std::optional<Value> value = parse_list(text)) return *std::move(value);
-    refuse_setting(name, "takes ", parameter ? what_it_takes(*parameter) : "numbers with commas between, true or false",
-                   ", not '", text, "'");
+    return parse_for(ParameterIndex(recipe).likely(name), name, text);
+}
+
+Values parse_settings(const Recipe& recipe, const std::vector<std::pair<std::string, std::string>>& texts) {
+    const ParameterIndex parameters(recipe);
+    Values settings;
+    for (const auto& [name, text] : texts) settings[name] = parse_for(parameters.likely(name), name, text);
+    return settings;
 }
 
 }  // namespace frameloom

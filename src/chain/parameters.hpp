@@ -6,6 +6,8 @@
 
 #include "frameloom/chain/recipe.hpp"
 
+#include "chain/setting_index.hpp"
+
 // Which parameter a setting means, and which values it takes.
 namespace frameloom {
 
@@ -32,6 +34,21 @@ Fit fit_of(std::string_view setting, const Parameter& parameter, const Recipe& r
 std::string exact_setting(const Recipe& recipe, std::string_view owner, std::string_view name);
 
 [[noreturn]] void refuse_ambiguous(std::string_view setting, std::string_view one, std::string_view other);
+
+// `find_parameter` for many settings. It borrows the recipe.
+class ParameterIndex {
+public:
+    explicit ParameterIndex(const Recipe& recipe);
+
+    [[nodiscard]] const Parameter* find(std::string_view setting) const;
+
+    // Also takes "PASS.NAME" for the one parameter of that name, since passes are not known before planning.
+    [[nodiscard]] const Parameter* likely(std::string_view setting) const;
+
+private:
+    const Recipe& recipe_;
+    SettingIndex index_;
+};
 
 // `value` in the parameter's type. Throws `invalid_argument` for a wrong type, count or range, naming `setting`.
 Value checked_value(const Parameter& parameter, Value value, std::string_view setting);

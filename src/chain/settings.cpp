@@ -22,7 +22,8 @@ std::vector<const Values::value_type*> general_first(const Values& settings) {
 // The values of every pass, while settings are applied to them.
 class PassValues {
 public:
-    PassValues(const Plan& plan, const Recipe& recipe) : plan_(plan), recipe_(recipe) {
+    PassValues(const Plan& plan, const Recipe& recipe)
+        : plan_(plan), recipe_(recipe), parameters_(recipe), passes_(recipe.name) {
         for (const Parameter& parameter : recipe.parameters) {
             if (!parameter.structural) live_[parameter.owner].push_back(&parameter);
         }
@@ -35,15 +36,24 @@ public:
         }
     }
 
+    // Before any setting. A plan without settings does not pay for it.
+    void index_passes() {
+        for (std::size_t pass = 0; pass < values_.size(); ++pass) {
+            for (const auto& value : values_[pass]) passes_.add_name(pass, value.first);
+            passes_.add_path(pass, spec(pass).name);
+            passes_.add_path(pass, spec(pass).owner);
+            owned_[spec(pass).owner].push_back(pass);
+        }
+    }
+
     // False if the setting names no parameter.
     bool set_parameter(const std::string& setting, const Value& value) {
-        const Parameter* parameter = find_parameter(recipe_, setting);
+        const Parameter* parameter = parameters_.find(setting);
         if (!parameter) return false;
         check_unambiguous(setting, *parameter);
         const Value checked = checked_value(*parameter, value, setting);
-        for (std::size_t pass = 0; pass < values_.size() && !parameter->structural; ++pass) {
-            if (spec(pass).owner == parameter->owner) values_[pass][parameter->name] = checked;
-        }
+        if (parameter->structural) return true;
+        for (const std::size_t pass : owned_[parameter->owner]) values_[pass][parameter->name] = checked;
         return true;
     }
 
@@ -105,8 +115,11 @@ private:
     // The values that the setting names, in the passes whose name or owner its OWNER fits best.
     [[nodiscard]] std::vector<Match> best_matches(std::string_view setting, std::string PassSpec::*path) const {
         std::vector<Match> matches;
-        for (std::size_t pass = 0; pass < values_.size(); ++pass) {
-            for (const auto& [name, value] : values_[pass]) {
+        std::vector<std::string_view> names = names_in_setting(setting);
+        std::ranges::sort(names);
+        for (const std::size_t pass : passes_.candidates(setting)) {
+            for (const std::string_view name : names) {
+                if (!values_[pass].contains(name)) continue;
                 const std::optional<std::string_view> owner = owner_in_setting(setting, name);
                 const Fit fit = owner ? fit_of(*owner, spec(pass).*path, recipe_) : Fit::none;
                 if (fit == Fit::none || (!matches.empty() && fit > matches.front().fit)) continue;
@@ -157,6 +170,9 @@ private:
     const Recipe& recipe_;
     std::map<std::string_view, std::vector<const Parameter*>> live_;  // By owner.
     std::vector<Values> values_;
+    ParameterIndex parameters_;
+    SettingIndex passes_;
+    std::map<std::string_view, std::vector<std::size_t>> owned_;  // Passes by owner.
 };
 
 }  // namespace
@@ -166,8 +182,9 @@ Values structural_values(const Recipe& recipe, const Values& settings) {
     for (const Parameter& parameter : recipe.parameters) {
         if (parameter.structural) values[qualified_name(parameter)] = parameter.value;
     }
+    const ParameterIndex parameters(recipe);
     for (const auto* setting : general_first(settings)) {
-        const Parameter* parameter = find_parameter(recipe, setting->first);
+        const Parameter* parameter = parameters.find(setting->first);
         if (!parameter || !parameter->structural) continue;
         values[qualified_name(*parameter)] = checked_value(*parameter, setting->second, setting->first);
     }
@@ -176,6 +193,7 @@ Values structural_values(const Recipe& recipe, const Values& settings) {
 
 void update_values(Plan& plan, const Recipe& recipe, const Values& settings) {
     PassValues values(plan, recipe);
+    if (!settings.empty()) values.index_passes();
     std::vector<const Values::value_type*> for_one_pass;
     for (const auto* setting : general_first(settings)) {
         if (values.set_parameter(setting->first, setting->second)) continue;

@@ -15,7 +15,10 @@ LoadedChain load_chain(const ChainOptions& options) {
     const LoadOptions loading{
         .read_image = [](const std::filesystem::path& file) { return video::to_pixels(read_image(file)); }};
     LoadedChain chain{load_chains(options.chains, loading)};
-    for (const auto& [name, text] : options.settings) chain.settings[name] = parse_setting(chain.recipe, name, text);
+    std::vector<std::pair<std::string, std::string>> texts;
+    texts.reserve(options.settings.size());
+    for (const auto& [name, text] : options.settings) texts.emplace_back(name, text);
+    chain.settings = parse_settings(chain.recipe, texts);
     return chain;
 }
 

@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "frameloom/chain/resource.hpp"
@@ -114,5 +115,9 @@ struct Recipe {
 /// Reads what follows the `=` of `--set name=text`: numbers with commas, true, false, or one of the parameter's
 /// choices. Throws `invalid_argument`.
 [[nodiscard]] Value parse_setting(const Recipe& recipe, std::string_view name, std::string_view text);
+
+/// The same for many pairs of a name and a text, in time that follows their number. Of two with one name the last wins.
+[[nodiscard]] Values parse_settings(const Recipe& recipe,
+                                    const std::vector<std::pair<std::string, std::string>>& texts);
 
 }  // namespace frameloom
