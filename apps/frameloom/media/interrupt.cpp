@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "media/work_folder.hpp"
 #include "system/platform.hpp"
 
 namespace frameloom::app {
@@ -14,7 +15,7 @@ static_assert(decltype(interrupt_flag)::is_always_lock_free, "a signal handler s
 }  // namespace
 
 void catch_signals() {
-    platform::catch_stop_signals(interrupt);
+    platform::catch_stop_signals(interrupt, WorkFolder::clear_own);
 }
 
 void interrupt() {

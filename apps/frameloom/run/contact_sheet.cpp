@@ -13,7 +13,9 @@
 namespace frameloom::app {
 namespace {
 
-constexpr std::uint32_t thumbnail_side = 288;
+constexpr std::uint32_t largest_thumbnail = 288;
+constexpr std::uint32_t full_size_columns = 6;
+constexpr std::uint32_t narrowest_label = 20 * letter_cell.width;
 constexpr std::uint32_t gutter = 12;
 constexpr std::uint32_t line_height = 12;  // of the font, at its own size
 constexpr std::uint32_t label_height = 5 * line_height;
@@ -24,15 +26,26 @@ constexpr Texel not_finite_mark{1, 0, 1, 1};
 struct Texels {
     Extent extent;
     std::vector<Texel> texels;
-
-    Texel& at(std::size_t x, std::size_t y) { return texels.at(y * extent.width + x); }
 };
+
+std::vector<std::byte> to_bytes(const std::vector<Texel>& texels) {
+    return encode_texels(texels, {static_cast<std::uint32_t>(texels.size()), 1}, Format::rgba8).bytes;
+}
+
+// Copies one row of `rgba8` texels.
+void paint(Pixels& canvas, std::size_t x, std::size_t y, std::span<const std::byte> texels) {
+    std::ranges::copy(texels, &canvas.bytes.at(4 * (y * canvas.extent.width + x)));
+}
+
+std::uint32_t columns_for(std::size_t count) {
+    return static_cast<std::uint32_t>(std::ceil(std::sqrt(std::clamp<std::size_t>(count, 1, most_entries))));
+}
 
 bool is_finite(const Texel& texel) {
     return std::ranges::all_of(texel, [](float value) { return std::isfinite(value); });
 }
 
-Extent thumbnail_extent(Extent extent) {
+Extent thumbnail_extent(Extent extent, std::uint32_t thumbnail_side) {
     const double factor = 1.0 * thumbnail_side / std::max(extent.width, extent.height);
     const auto scaled = [&](std::uint32_t side) {
         return static_cast<std::uint32_t>(std::max(side * factor + 0.5, 1.0));
@@ -76,15 +89,16 @@ std::string value_range(const std::vector<Texel>& texels, std::uint32_t channels
 }
 
 // Text that is too wide is drawn smaller, and then loses its beginning: long names differ at their ends.
-void draw_text(Texels& canvas, std::uint32_t left, std::uint32_t top, std::string text, std::uint32_t zoom,
-               float grey) {
-    constexpr std::size_t most_letters = thumbnail_side / letter_cell.width;
+void draw_text(Pixels& canvas, std::uint32_t left, std::uint32_t top, std::uint32_t width, std::string text,
+               std::uint32_t zoom, float grey) {
+    const std::size_t most_letters = width / letter_cell.width;
+    const std::vector<std::byte> ink = to_bytes({{grey, grey, grey, 1}});
     if (zoom * text.size() > most_letters) zoom = 1;
     if (text.size() > most_letters) text.replace(0, text.size() - most_letters + 3, "...");
     for (const char letter : text) {
         for (std::uint32_t y = 0; y < zoom * letter_cell.height; ++y) {
             for (std::uint32_t x = 0; x < zoom * letter_cell.width; ++x) {
-                if (is_ink(letter, x / zoom, y / zoom)) canvas.at(left + x, top + y) = {grey, grey, grey, 1};
+                if (is_ink(letter, x / zoom, y / zoom)) paint(canvas, left + x, top + y, ink);
             }
         }
         left += zoom * letter_cell.width;
@@ -92,6 +106,9 @@ void draw_text(Texels& canvas, std::uint32_t left, std::uint32_t top, std::strin
 }
 
 }  // namespace
+
+ContactSheet::ContactSheet(std::size_t count)
+    : thumbnail_side_(largest_thumbnail * full_size_columns / std::max(columns_for(count), full_size_columns)) {}
 
 void ContactSheet::add(const std::string& name, PixelView pixels, const Encoding& encoding) {
     if (entries_.size() == most_entries) return;
@@ -101,37 +118,44 @@ void ContactSheet::add(const std::string& name, PixelView pixels, const Encoding
         for (Texel& texel : picture.texels) texel[1] = texel[2] = texel[0];
     }
     const std::string shape = to_string(Shape{pixels.extent, pixels.format});
-    Entry entry{{name, shape, value_range(picture.texels, channels)}, thumbnail_extent(pixels.extent), {}};
+    Entry entry{
+        {name, shape, value_range(picture.texels, channels)}, thumbnail_extent(pixels.extent, thumbnail_side_), {}};
+    std::vector<Texel> thumbnail;
     for (std::size_t y = 0; y < entry.extent.height; ++y) {
         for (std::size_t x = 0; x < entry.extent.width; ++x) {
-            entry.texels.push_back(thumbnail_texel(picture, entry.extent, x, y, video::is_light(encoding)));
+            thumbnail.push_back(thumbnail_texel(picture, entry.extent, x, y, video::is_light(encoding)));
         }
     }
+    entry.texels = to_bytes(thumbnail);
     entries_.push_back(std::move(entry));
 }
 
 Pixels ContactSheet::draw() const {
     const auto count = static_cast<std::uint32_t>(entries_.size());
-    const auto columns = static_cast<std::uint32_t>(std::ceil(std::sqrt(std::max(count, 1U))));
+    const std::uint32_t columns = columns_for(count);
+    const std::uint32_t width = std::max(thumbnail_side_, narrowest_label);
     std::uint32_t tallest = 0;
     for (const Entry& entry : entries_) tallest = std::max(tallest, entry.extent.height);
-    const Extent cell{thumbnail_side + gutter, tallest + label_height + gutter};
-    Texels sheet{{columns * cell.width + gutter, (count + columns - 1) / columns * cell.height + gutter}, {}};
-    sheet.texels.assign(std::size_t{sheet.extent.width} * sheet.extent.height, background);
+    const Extent cell{width + gutter, tallest + label_height + gutter};
+    Pixels sheet{{columns * cell.width + gutter, (count + columns - 1) / columns * cell.height + gutter},
+                 Format::rgba8};
+    sheet.bytes.resize(Shape{sheet.extent, sheet.format}.bytes());
+    const std::vector<std::byte> empty_row = to_bytes(std::vector(sheet.extent.width, background));
+    for (std::size_t y = 0; y < sheet.extent.height; ++y) paint(sheet, 0, y, empty_row);
 
     for (std::uint32_t index = 0; index < count; ++index) {
         const auto& [label, extent, texels] = entries_[index];
         const std::uint32_t left = gutter + index % columns * cell.width;
         const std::uint32_t top = gutter + index / columns * cell.height;
         for (std::size_t y = 0; y < extent.height; ++y) {
-            std::copy_n(&texels[y * extent.width], extent.width, &sheet.at(left, top + y));
+            paint(sheet, left, top + y, std::span(texels).subspan(4 * y * extent.width, 4 * extent.width));
         }
         const std::uint32_t text_top = top + tallest + line_height / 2;
-        draw_text(sheet, left, text_top, label[0], 2, 1);
-        draw_text(sheet, left, text_top + 2 * line_height, label[1], 1, 0.8F);
-        draw_text(sheet, left, text_top + 3 * line_height, label[2], 1, 0.8F);
+        draw_text(sheet, left, text_top, width, label[0], 2, 1);
+        draw_text(sheet, left, text_top + 2 * line_height, width, label[1], 1, 0.8F);
+        draw_text(sheet, left, text_top + 3 * line_height, width, label[2], 1, 0.8F);
     }
-    return encode_texels(sheet.texels, sheet.extent, Format::rgba8);
+    return sheet;
 }
 
 }  // namespace frameloom::app

@@ -10,6 +10,9 @@ namespace frameloom::app {
 // Small pictures of passes in a grid, each over its name, size, format and range of values.
 class ContactSheet {
 public:
+    // The more pictures there are to be, the smaller each is.
+    explicit ContactSheet(std::size_t count);
+
     // Keeps only a thumbnail. Alpha is not shown, and a NaN or an infinity is magenta.
     void add(const std::string& name, PixelView pixels, const Encoding& encoding);
 
@@ -20,9 +23,10 @@ private:
     struct Entry {
         std::vector<std::string> label;
         Extent extent;
-        std::vector<Texel> texels;
+        std::vector<std::byte> texels;  // `rgba8`
     };
 
+    std::uint32_t thumbnail_side_;
     std::vector<Entry> entries_;
 };
 

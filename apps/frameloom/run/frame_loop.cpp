@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "media/damaged_input.hpp"
 #include "run/dither.hpp"
 #include "run/gpu.hpp"
 
@@ -45,7 +46,8 @@ void FrameLoop::run(Opening opening, Plan plan) {
     }
     if (frames_done_ == 0) return;
     const bool reached_end_of_range = has_passed_end_time_ || range_.end == range_.start + frames_done_;
-    times_.stages.count(RunStage::encode, [&] { ends_.sink->finish(!reached_end_of_range && !interrupted()); });
+    times_.stages.count(RunStage::encode,
+                        [&] { ends_.sink->finish(!reached_end_of_range && !interrupted() && !damage_); });
     times_.stages.stop();
 }
 
@@ -96,8 +98,13 @@ std::optional<InputFrame> FrameLoop::next_frame() {
         });
     }
     if (reading_.pending() == 0) return std::nullopt;
-    std::optional<InputFrame> frame = reading_.take();
-    return interrupted() ? std::nullopt : frame;
+    try {
+        std::optional<InputFrame> frame = reading_.take();
+        return interrupted() ? std::nullopt : frame;
+    } catch (const DamagedInput& damage) {
+        damage_ = damage.what();
+        return std::nullopt;
+    }
 }
 
 std::optional<InputFrame> FrameLoop::read_in_range() {

@@ -31,6 +31,12 @@ public:
     // until Ctrl-C. Then it completes the sink's file.
     void run(Opening opening, Plan plan);
 
+    // Why the input ended early, if damage did that.
+    [[nodiscard]] const std::optional<std::string>& damage() const { return damage_; }
+
+    // With the includes, once a frame has been submitted.
+    [[nodiscard]] std::vector<std::filesystem::path> chain_files() { return processor_.stack().files(); }
+
     [[nodiscard]] std::uint64_t frames_done() const { return frames_done_; }
     [[nodiscard]] const RunTimes& times() const { return times_; }
     [[nodiscard]] std::uint64_t target_bytes();
@@ -61,6 +67,7 @@ private:
     std::deque<FrameTicket> in_flight_;
     std::uint64_t next_to_read_ = 0;
     std::uint64_t frames_done_ = 0;
+    std::optional<std::string> damage_;
     RunTimes times_;
 
     std::optional<Interruption> giving_up_;  // It outlasts the threads.

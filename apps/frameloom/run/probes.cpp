@@ -143,23 +143,36 @@ void Probes::inspect(const FrameTicket& frame, const video::FrameResults& result
 }
 
 void Probes::dump_all(const FrameTicket& frame, const video::FrameResults& results) const {
-    ContactSheet sheet;
-    std::set<std::string> taken{contact_sheet_name};
+    const std::vector<std::filesystem::path> files = dump_all_files(*frame.plan);
+    ContactSheet sheet(files.size() - 1);
+    auto next_file = files.begin();
     for (const Probed& probed : probed_in(*frame.plan)) {
         if (!probed.is_working_image) continue;
         const PixelView pixels = results.taps.at(probed.name);
-        const std::filesystem::path file = folder_ / unused_file_name(probed.name, taken);
+        const std::filesystem::path& file = *next_file++;
         folder_staging_->write(file, encode_dump(pixels, probed.encoding, file, deep_));
         sheet.add(probed.name, pixels, probed.encoding);
     }
-    const std::filesystem::path file = folder_ / contact_sheet_name;
+    const std::filesystem::path& file = files.back();
     const Picture picture = video::to_picture(sheet.draw(), {.kind = OutputKind::data}, image_format(file, {}, false));
     folder_staging_->write(file, encode_image(picture, file, {}));
 }
 
-void Probes::commit() const {
-    for (const Dump& dump : dumps_) dump.staging->commit();
-    if (folder_staging_) folder_staging_->commit();
+std::vector<std::filesystem::path> Probes::dump_all_files(const Plan& plan) const {
+    if (!folder_staging_) return {};
+    std::vector<std::filesystem::path> files;
+    std::set<std::string> taken{contact_sheet_name};
+    for (const Probed& probed : probed_in(plan)) {
+        if (probed.is_working_image) files.push_back(folder_ / unused_file_name(probed.name, taken));
+    }
+    files.push_back(folder_ / contact_sheet_name);
+    return files;
+}
+
+std::vector<const Staging*> Probes::stagings() const {
+    std::vector<const Staging*> all{folder_staging_.get()};
+    for (const Dump& dump : dumps_) all.push_back(dump.staging.get());
+    return all;
 }
 
 }  // namespace frameloom::app

@@ -33,8 +33,11 @@ public:
     // Writes the dumps. Throws if a NaN is looked for and found.
     void inspect(const FrameTicket& frame, const video::FrameResults& results) const;
 
-    // Moves the dumps into place.
-    void commit() const;
+    // What `--dump-all` writes for that plan.
+    [[nodiscard]] std::vector<std::filesystem::path> dump_all_files(const Plan& plan) const;
+
+    // Where the dumps wait to be moved into place.
+    [[nodiscard]] std::vector<const Staging*> stagings() const;
 
 private:
     struct Dump {

@@ -8,6 +8,7 @@
 #include "run/destination.hpp"
 #include "run/frame_loop.hpp"
 #include "run/json_files.hpp"
+#include "run/overwrites.hpp"
 
 namespace frameloom::app {
 namespace {
@@ -24,11 +25,10 @@ void note_early_end(const FrameRange& range, std::uint64_t frames) {
     print_note(fmt::format("the input ends after {} of the {} frames asked for", frames, *range.end - range.start));
 }
 
-// An interrupted run fails, but what it has done is kept beside any earlier output.
-[[noreturn]] void keep_partial_output(const Destination& destination, std::uint64_t frames) {
+// Such a run fails, but what it has done is kept beside any earlier output.
+[[noreturn]] void keep_partial_output(const Destination& destination, const std::string& cause) {
     const std::filesystem::path kept = destination.staging() ? destination.staging()->keep_as_partial() : "";
-    throw Error(ErrorCode::io, fmt::format("interrupted after {} frames{}", frames,
-                                           kept.empty() ? "" : "; what is done is in '" + kept.string() + "'"));
+    throw Error(ErrorCode::io, cause + (kept.empty() ? "" : "; what is done is in '" + kept.string() + "'"));
 }
 
 void print_timings(const FrameLoop& loop, const RunOptions& options) {
@@ -53,6 +53,8 @@ void run_file(const RunOptions& options) {
     Opening opening = open_range(options.frames, inputs, options.input.file);
     Plan plan = chain.plan(opening.frames.front().inputs());
     inputs.check_supplies(plan);
+    const std::vector<std::filesystem::path> dump_all_files = probes.dump_all_files(plan);
+    refuse_overwrites(options, chain.recipe.files, dump_all_files);
     note_skipped_passes(plan, options.chain);
 
     std::unique_ptr<FrameSink> sink = destination.open(plan, opening, inputs.info());
@@ -61,16 +63,19 @@ void run_file(const RunOptions& options) {
     const FrameRange range = opening.range;
     loop.run(std::move(opening), std::move(plan));
     const std::uint64_t frames = loop.frames_done();
+    if (frames == 0 && loop.damage()) throw Error(ErrorCode::io, *loop.damage());
     if (frames == 0) fail_without_frames(options, range);
-    if (interrupted()) keep_partial_output(destination, frames);
+    if (loop.damage()) keep_partial_output(destination, *loop.damage());
+    if (interrupted()) keep_partial_output(destination, fmt::format("interrupted after {} frames", frames));
     note_early_end(range, frames);
     if (damage) damage->warn_of_concealed();
 
     if (options.timings) print_timings(loop, options);
     if (stats) stats->write(options.stats_file, stats_json(loop.target_bytes(), loop.times()));
-    if (stats) stats->commit();
-    probes.commit();
-    if (destination.staging() != nullptr) destination.staging()->commit();
+    refuse_overwrites(options, loop.chain_files(), dump_all_files);  // Includes are known only now.
+    std::vector<const Staging*> stagings = probes.stagings();
+    stagings.insert(stagings.end(), {stats.get(), destination.staging()});
+    Staging::commit_together(stagings);
 }
 
 }  // namespace frameloom::app

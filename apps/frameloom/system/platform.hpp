@@ -4,8 +4,10 @@
 #include <cstdint>
 #include <cstdio>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <span>
+#include <string>
 
 // All that the program does differently on Linux, macOS and Windows. A call that fails leaves its reason in `errno`.
 
@@ -16,15 +18,46 @@ void prepare_standard_streams();
 
 [[nodiscard]] bool is_terminal(std::FILE* stream);
 
-// From now on Ctrl-C, a request to terminate and a hangup call `handler`, which must be safe in a signal handler.
-// A closed pipe or a file size limit becomes a write error.
-void catch_stop_signals(void (*handler)());
+// From now on Ctrl-C, a request to terminate and a hangup call `first`, which must be safe in a signal handler. A
+// second one calls `last` on a thread of its own, and then ends the process, whatever it is waiting for. A closed pipe
+// or a file size limit becomes a write error.
+void catch_stop_signals(void (*first)(), void (*last)());
 
 // Where programs keep this user's caches, or an empty path.
 [[nodiscard]] std::filesystem::path user_cache_folder();
 
 // Makes a folder for this user alone, whose name is `prefix` and six random characters. Empty if it fails.
 [[nodiscard]] std::filesystem::path make_unique_folder(const std::filesystem::path& prefix);
+
+[[nodiscard]] std::string machine_name();
+
+// Whether this user may change that file or folder.
+[[nodiscard]] bool may_write(const std::filesystem::path& path);
+
+// The descriptor that a name such as /dev/fd/1 stands for. No link at the end of the path is followed.
+[[nodiscard]] std::optional<int> descriptor_named(const std::filesystem::path& path);
+
+[[nodiscard]] bool write_all(int descriptor, std::span<const std::byte> bytes);
+
+// A file that one holder has at a time. The system frees it when the process ends, however it does.
+class FileLock {
+public:
+    // Each is null if the lock cannot be had. `take` needs the file to exist.
+    [[nodiscard]] static std::unique_ptr<FileLock> create(const std::filesystem::path& file) {
+        return open(file, true);
+    }
+    [[nodiscard]] static std::unique_ptr<FileLock> take(const std::filesystem::path& file) { return open(file, false); }
+
+    explicit FileLock(int descriptor) : descriptor_(descriptor) {}
+    ~FileLock();
+    FileLock(const FileLock&) = delete;
+    FileLock& operator=(const FileLock&) = delete;
+
+private:
+    static std::unique_ptr<FileLock> open(const std::filesystem::path& file, bool creates);
+
+    int descriptor_;
+};
 
 // The rest reads files past the C library's buffer, which would hide from `wait_for_bytes` what has arrived.
 
