@@ -1,13 +1,12 @@
 // Any bytes must load and plan as a chain file, or be refused with an Error. The part after a last NUL is tried as a
 // setting. Seed it with tests/compat/chains, from the repository's root.
 
-#include "loaders/toml/chain_file.hpp"
-
 #include <cstdint>
 #include <cstdlib>
 
 #include "frameloom/chain/plan.hpp"
 #include "frameloom/core/error.hpp"
+#include "frameloom/loaders/load.hpp"
 
 namespace {
 
@@ -15,7 +14,7 @@ using namespace frameloom;
 
 void load_and_plan(std::string_view text, std::string_view setting) {
     const auto one_texel = [](const std::filesystem::path&) { return Pixels{{1, 1}, Format::r8, {std::byte{}}}; };
-    const Recipe recipe = parse_chain_file(text, "tests/compat/chains/fuzzed.toml", {.read_image = one_texel});
+    const Recipe recipe = load_chain_text(text, "tests/compat/chains/fuzzed.toml", {.read_image = one_texel});
     Values settings;
     if (const std::size_t equals = setting.find('='); equals != std::string_view::npos) {
         const std::string name(setting.substr(0, equals));

@@ -1,11 +1,11 @@
-// Any bytes, as an mpv user shader, either plan or are refused with an `Error`.
+// Any bytes, as an mpv user shader, either plan or are refused with an `Error`. fuzz/mpv.dict has its words.
+
+#include "frameloom/loaders/mpv.hpp"
 
 #include <cstddef>
 #include <cstdint>
 
 #include "frameloom/chain/plan.hpp"
-
-#include "loaders/mpv/player.hpp"
 
 namespace {
 
@@ -21,9 +21,9 @@ ChainInputs video_inputs() {
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-    const std::string_view bytes(reinterpret_cast<const char*>(data), size);
+    const ShaderText shader{std::string(reinterpret_cast<const char*>(data), size), "fuzz.glsl"};
     try {
-        const Recipe recipe = mpv::make_recipe({std::make_shared<mpv::ShaderFile>("fuzz.glsl", bytes, "fuzz")});
+        const Recipe recipe = load_mpv_texts({&shader, 1});
         std::ignore = plan_chain(recipe, {.input = {{33, 17}, Format::rgba8}, .output_size = Extent{66, 35}});
         std::ignore = plan_chain(recipe, video_inputs());
     } catch (const Error&) {

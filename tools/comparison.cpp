@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "frameloom/core/error.hpp"
 #include "frameloom/effects/convert.hpp"
@@ -29,6 +30,34 @@ double clamped_psnr(const Pixels& picture, const Pixels& reference) {
         }
     }
     return -10 * std::log10(sum / static_cast<double>(3 * theirs.size()));
+}
+
+double worst_psnr(const std::vector<Pixels>& frames, const std::vector<Pixels>& reference) {
+    double worst = std::numeric_limits<double>::infinity();
+    for (std::size_t index = 0; index < reference.size(); ++index) {
+        const double psnr = clamped_psnr(frames.at(index), reference[index]);
+        if (std::isnan(psnr) || psnr < worst) worst = psnr;
+    }
+    return worst;
+}
+
+double time_of(std::size_t frame) {
+    return static_cast<double>(frame) / 24;
+}
+
+Values settings_of(const Trial& trial, const Recipe& recipe) {
+    Values settings;
+    for (const auto& [name, value] : trial.settings)
+        settings[name] = parse_setting(recipe, name, to_string(Value(value)));
+    return settings;
+}
+
+HostInputs host_inputs(const SourcePicture& source, FrameInfo frame) {
+    if (!source.is_video) return {.input = source.rgb, .frame = frame};
+    frame.planes = source.encoding;
+    return {.input = {source.rgb.extent, Format::rgba16f, {}},
+            .externals = {{"@luma", source.luma}, {"@chroma", source.chroma}},
+            .frame = frame};
 }
 
 // The likeliest first. The even ones suit a chain that halves the output size and then doubles it.
@@ -59,27 +88,36 @@ Scaling scaling_of(const Plan& plan, Extent output_size) {
 
 }  // namespace
 
-Comparer::Comparer(const vulkan::DeviceOptions& device, SourcePicture source)
-    : source_(std::move(source)), device_(vkGetInstanceProcAddr, device), placebo_({.device = device_name()}) {}
+Comparer::Comparer(const vulkan::DeviceOptions& device, std::vector<SourcePicture> frames)
+    : frames_(std::move(frames)), device_(vkGetInstanceProcAddr, device), placebo_({.device = device_name()}) {}
 
 Comparison Comparer::compare(const Trial& trial) {
     Comparison result;
-    Pixels compute;
+    std::vector<Pixels> fragment;
+    std::vector<Pixels> compute;
+    std::vector<Pixels> last_alone;
     try {
         const Recipe recipe = load_mpv_shaders(files_of(trial, true));
-        result = choose_size(recipe, trial.output_size);
-        result.ours = run_ours(recipe, result.output_size, Stage::fragment);
-        compute = run_ours(recipe, result.output_size, Stage::compute);
+        result = choose_size(recipe, trial);
+        const auto run = [&](Stage stage, std::size_t first_frame) {
+            return run_ours(recipe, {.stage = stage, .settings = settings_of(trial, recipe)}, result.output_size,
+                            first_frame);
+        };
+        fragment = run(Stage::fragment, 0);
+        compute = run(Stage::compute, 0);
+        if (frames_.size() > 1) last_alone = run(Stage::fragment, frames_.size() - 1);
+        result.ours = fragment.back();
     } catch (const Error& error) {
         result.refusal = error.what();
         return result;
     }
     try {
-        const auto [reference, without_shader] = run_reference(trial, result.output_size);
-        result.fragment_psnr = clamped_psnr(result.ours, reference);
-        result.compute_psnr = clamped_psnr(compute, reference);
-        result.psnr_without_shader = clamped_psnr(without_shader, reference);
-        result.reference = reference;
+        const std::vector<Pixels> reference = run_reference(trial, true, result.output_size);
+        result.fragment_psnr = worst_psnr(fragment, reference);
+        result.compute_psnr = worst_psnr(compute, reference);
+        result.psnr_without_shader = worst_psnr(run_reference(trial, false, result.output_size), reference);
+        if (!last_alone.empty()) result.psnr_without_history = clamped_psnr(last_alone.back(), reference.back());
+        result.reference = reference.back();
     } catch (const Error& error) {
         result.reference_failure = error.what();
     }
@@ -87,19 +125,21 @@ Comparison Comparer::compare(const Trial& trial) {
 }
 
 ChainInputs Comparer::inputs_for(Extent output_size) const {
-    ChainInputs inputs{.input = {source_.rgb.extent, Format::rgba16}, .output_size = output_size};
-    if (source_.is_video) {
-        inputs.planes = source_.encoding;
-        inputs.externals["@luma"] = Shape{source_.luma.extent, source_.luma.format};
-        inputs.externals["@chroma"] = Shape{source_.chroma.extent, source_.chroma.format};
+    const SourcePicture& source = frames_.front();
+    ChainInputs inputs{.input = {source.rgb.extent, Format::rgba16}, .output_size = output_size};
+    if (source.is_video) {
+        inputs.planes = source.encoding;
+        inputs.externals["@luma"] = Shape{source.luma.extent, source.luma.format};
+        inputs.externals["@chroma"] = Shape{source.chroma.extent, source.chroma.format};
     }
     return inputs;
 }
 
-Comparison Comparer::choose_size(const Recipe& recipe, std::optional<Extent> asked) const {
+Comparison Comparer::choose_size(const Recipe& recipe, const Trial& trial) const {
+    const std::optional<Extent>& asked = trial.output_size;
     std::vector<std::pair<Scaling, Comparison>> options;
-    for (const Extent size : asked ? std::vector{*asked} : candidate_sizes(source_.rgb.extent)) {
-        const Plan plan = plan_chain(recipe, inputs_for(size));
+    for (const Extent size : asked ? std::vector{*asked} : candidate_sizes(frames_.front().rgb.extent)) {
+        const Plan plan = plan_chain(recipe, inputs_for(size), settings_of(trial, recipe));
         const Scaling scaling = scaling_of(plan, size);
         options.emplace_back(scaling, Comparison{size, scaling != Scaling::none, plan.skipped.size()});
     }
@@ -107,38 +147,40 @@ Comparison Comparer::choose_size(const Recipe& recipe, std::optional<Extent> ask
         .second;
 }
 
-Pixels Comparer::run_ours(const Recipe& recipe, Extent output_size, Stage stage) {
-    HostInputs inputs{.input = source_.rgb, .frame = {.output_size = output_size}};
-    if (source_.is_video) {
-        inputs.input = {source_.rgb.extent, Format::rgba16f, {}};
-        inputs.externals = {{"@luma", source_.luma}, {"@chroma", source_.chroma}};
-        inputs.frame.planes = source_.encoding;
-    }
-    Pixels output;
+std::vector<Pixels> Comparer::run_ours(const Recipe& recipe, const PostOptions& options, Extent output_size,
+                                       std::size_t first_frame) {
+    std::vector<Pixels> outputs;
     {
         vulkan::Backend backend(device_.handles());
         PostStack stack(backend, effects::from_planes(sequence({recipe, effects::scale({.color = ColorMode::stored})})),
-                        {.stage = stage});
-        output = Runner(backend, stack).run(inputs);
+                        options);
+        Runner runner(backend, stack);
+        for (std::size_t index = first_frame; index < frames_.size(); ++index) {
+            outputs.push_back(runner.run(
+                host_inputs(frames_[index], {.index = index, .time = time_of(index), .output_size = output_size})));
+        }
     }
     if (const auto findings = device_.take_findings(); !findings.empty())
         throw Error(ErrorCode::vulkan, findings.front());
-    return output;
+    return outputs;
 }
 
-// With the shader, and without it.
-std::pair<Pixels, Pixels> Comparer::run_reference(const Trial& trial, Extent output_size) {
-    placebo_.load(files_of(trial, true));
-    if (source_.is_video || placebo_.wants_planes()) {
-        placebo_.upload(source_.luma, source_.chroma, source_.encoding);
-    } else {
-        placebo_.upload(source_.rgb);
+std::vector<Pixels> Comparer::run_reference(const Trial& trial, bool with_shader, Extent output_size) {
+    placebo_.load(files_of(trial, with_shader));
+    if (with_shader) uploads_planes_ = frames_.front().is_video || placebo_.wants_planes();
+    for (const auto& [name, value] : trial.settings) placebo_.set_parameter(name, value);
+    std::vector<Pixels> outputs;
+    for (const SourcePicture& frame : frames_) {
+        if (uploads_planes_) {
+            placebo_.upload(frame.luma, frame.chroma, frame.encoding);
+        } else {
+            placebo_.upload(frame.rgb);
+        }
+        placebo_.set_parameter("PTS", time_of(outputs.size()));
+        placebo_.render(output_size);
+        outputs.push_back(placebo_.download());
     }
-    placebo_.render(output_size);
-    Pixels reference = placebo_.download();
-    placebo_.load(files_of(trial, false));
-    placebo_.render(output_size);
-    return {std::move(reference), placebo_.download()};
+    return outputs;
 }
 
 }  // namespace frameloom::tools

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -18,9 +19,10 @@ struct Trial {
     std::filesystem::path shader;
     std::vector<std::filesystem::path> after;
     std::optional<Extent> output_size;  // By default one is chosen at which the passes run and nothing is scaled.
+    std::map<std::string, double> settings;
 };
 
-// Each PSNR is in dB, against libplacebo's picture.
+// Each PSNR is in dB, against libplacebo's picture. Of several frames, it is that of the worst.
 struct Comparison {
     Extent output_size;
     bool scaled = false;  // The two implementations' final scalers had a part in it.
@@ -28,7 +30,8 @@ struct Comparison {
     double fragment_psnr = 0;
     double compute_psnr = 0;
     double psnr_without_shader = 0;
-    Pixels ours;  // From the fragment stage.
+    std::optional<double> psnr_without_history;  // Of the last frame, if Frameloom is given no other.
+    Pixels ours;                                 // The last frame, from the fragment stage.
     Pixels reference;
     std::string refusal;            // Frameloom's error, if any.
     std::string reference_failure;  // libplacebo's.
@@ -37,7 +40,7 @@ struct Comparison {
 // Runs shaders through both implementations on one device.
 class Comparer {
 public:
-    Comparer(const vulkan::DeviceOptions& device, SourcePicture source);
+    Comparer(const vulkan::DeviceOptions& device, std::vector<SourcePicture> frames);
 
     Comparison compare(const Trial& trial);
 
@@ -45,11 +48,13 @@ public:
 
 private:
     [[nodiscard]] ChainInputs inputs_for(Extent output_size) const;
-    [[nodiscard]] Comparison choose_size(const Recipe& recipe, std::optional<Extent> asked) const;
-    Pixels run_ours(const Recipe& recipe, Extent output_size, Stage stage);
-    std::pair<Pixels, Pixels> run_reference(const Trial& trial, Extent output_size);
+    [[nodiscard]] Comparison choose_size(const Recipe& recipe, const Trial& trial) const;
+    std::vector<Pixels> run_ours(const Recipe& recipe, const PostOptions& options, Extent output_size,
+                                 std::size_t first_frame = 0);
+    std::vector<Pixels> run_reference(const Trial& trial, bool with_shader, Extent output_size);
 
-    SourcePicture source_;
+    std::vector<SourcePicture> frames_;
+    bool uploads_planes_ = false;
     vulkan::Device device_;
     Placebo placebo_;
 };

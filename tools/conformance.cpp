@@ -17,6 +17,7 @@ struct Arguments {
     std::filesystem::path picture;
     std::filesystem::path keep;
     bool is_video = false;
+    std::uint32_t frames = 1;
     double least_psnr = 50;
     Trial trial;
     vulkan::DeviceOptions device;
@@ -26,6 +27,11 @@ void add_options(CLI::App& app, Arguments& arguments) {
     app.add_option("PATH", arguments.paths, "Shaders, or folders to search")->required()->check(CLI::ExistingPath);
     app.add_option("-i,--input", arguments.picture, "A PPM, PNG or JPEG picture")->required();
     app.add_flag("--video", arguments.is_video, "Feed it as 8-bit 4:2:0 planes");
+    app.add_option("--frames", arguments.frames, "Move and dim it for this many frames, and judge the worst")
+        ->check(CLI::Range(1, 1000));
+    app.add_option("--set", arguments.trial.settings, "NAME=NUMBER, for a parameter on both sides")
+        ->delimiter('=')
+        ->allow_extra_args(false);
     app.add_option("--before", arguments.trial.before, "Shaders that run before each one")->check(CLI::ExistingFile);
     app.add_option("--after", arguments.trial.after, "Shaders that run after each one")->check(CLI::ExistingFile);
     const auto set_size = [&arguments](const std::pair<std::uint32_t, std::uint32_t>& size) {
@@ -72,15 +78,18 @@ std::string_view verdict_of(const Comparison& result, double least_psnr) {
 std::string describe(const Comparison& result) {
     const std::string error = result.refusal + result.reference_failure;
     if (!error.empty()) return error.substr(0, error.find('\n'));
-    return fmt::format("fragment {:5.1f} dB, compute {:5.1f} dB, without it {:5.1f} dB, {}{}{}", result.fragment_psnr,
-                       result.compute_psnr, result.psnr_without_shader, to_string(result.output_size),
+    const std::string history = result.psnr_without_history
+                                    ? fmt::format("without earlier frames {:5.1f} dB, ", *result.psnr_without_history)
+                                    : "";
+    return fmt::format("fragment {:5.1f} dB, compute {:5.1f} dB, without it {:5.1f} dB, {}{}{}{}", result.fragment_psnr,
+                       result.compute_psnr, result.psnr_without_shader, history, to_string(result.output_size),
                        result.scaled ? ", scaled" : "",
                        result.skipped_passes > 0 ? fmt::format(", {} skipped", result.skipped_passes) : "");
 }
 
 bool compare_all(Arguments arguments) {
     const std::vector<std::filesystem::path> shaders = find_shaders(arguments.paths);
-    Comparer comparer(arguments.device, read_source_picture(arguments.picture, arguments.is_video));
+    Comparer comparer(arguments.device, read_source_frames(arguments.picture, arguments.is_video, arguments.frames));
     std::map<std::string_view, std::size_t> counts;
     for (const std::filesystem::path& shader : shaders) {
         arguments.trial.shader = shader;

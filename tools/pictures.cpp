@@ -10,8 +10,6 @@
 
 #include "frameloom/core/error.hpp"
 
-#include "core/text.hpp"
-
 namespace frameloom::tools {
 namespace {
 
@@ -20,17 +18,27 @@ Pixels read_rgb(const std::filesystem::path& file) {
     int height = 0;
     const std::unique_ptr<stbi_uc, void (*)(void*)> data(stbi_load(file.c_str(), &width, &height, nullptr, 4),
                                                          stbi_image_free);
-    if (!data) throw Error(ErrorCode::io, concat("cannot read '", file.string(), "': ", stbi_failure_reason()));
+    if (!data) throw Error(ErrorCode::io, "cannot read '" + file.string() + "': " + stbi_failure_reason());
     const auto bytes = std::as_bytes(std::span(data.get(), std::size_t{4} * width * height));
     return {{static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)},
             Format::rgba8,
             {bytes.begin(), bytes.end()}};
 }
 
-}  // namespace
+Pixels frame_of(const Pixels& picture, std::uint32_t index) {
+    const std::vector<Texel> texels = decode_texels(picture);
+    const std::size_t width = picture.extent.width;
+    const float gain = 1 - 0.1F * static_cast<float>(index % 4);
+    std::vector<Texel> moved;
+    for (std::size_t at = 0; at < texels.size(); ++at) {
+        const auto [red, green, blue, alpha] = texels[at - at % width + (at + index) % width];
+        moved.push_back({gain * red, gain * green, gain * blue, alpha});
+    }
+    return encode_texels(moved, picture.extent, picture.format);
+}
 
-SourcePicture read_source_picture(const std::filesystem::path& file, bool is_video) {
-    SourcePicture source{.rgb = read_rgb(file), .is_video = is_video};
+SourcePicture with_planes(Pixels rgb, bool is_video) {
+    SourcePicture source{.rgb = std::move(rgb), .is_video = is_video};
     source.encoding =
         is_video ? PlaneEncoding{.chroma_offset = {-0.5, 0}} : PlaneEncoding{.full_range = true, .bits = 16};
     const float black = is_video ? 16 / 255.0F : 0;
@@ -56,6 +64,16 @@ SourcePicture read_source_picture(const std::filesystem::path& file, bool is_vid
     return source;
 }
 
+}  // namespace
+
+std::vector<SourcePicture> read_source_frames(const std::filesystem::path& file, bool is_video, std::uint32_t count) {
+    const Pixels picture = read_rgb(file);
+    std::vector<SourcePicture> frames;
+    for (std::uint32_t index = 0; index < count; ++index)
+        frames.push_back(with_planes(frame_of(picture, index), is_video));
+    return frames;
+}
+
 void write_png(const std::filesystem::path& file, PixelView picture) {
     std::vector<Texel> texels = decode_texels(picture);
     for (Texel& texel : texels) texel[3] = 1;
@@ -63,7 +81,7 @@ void write_png(const std::filesystem::path& file, PixelView picture) {
     const auto [width, height] = picture.extent;
     if (stbi_write_png(file.c_str(), static_cast<int>(width), static_cast<int>(height), 4, bytes.bytes.data(), 0) ==
         0) {
-        throw Error(ErrorCode::io, concat("cannot write '", file.string(), "'"));
+        throw Error(ErrorCode::io, "cannot write '" + file.string() + "'");
     }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <vector>
 
 #include "frameloom/chain/recipe.hpp"
 
@@ -16,8 +17,9 @@ struct SourcePicture {
 };
 
 // Reads a PPM, PNG or JPEG file. A video has 8-bit 4:2:0 planes in limited range, with chroma sited left. A still has
-// those that Frameloom derives from RGB: full size and full range.
-SourcePicture read_source_picture(const std::filesystem::path& file, bool is_video);
+// those that Frameloom derives from RGB: full size and full range. The first frame is the picture itself, and each
+// later one is moved by a texel and has another brightness.
+std::vector<SourcePicture> read_source_frames(const std::filesystem::path& file, bool is_video, std::uint32_t count);
 
 // In 8 bits, without alpha.
 void write_png(const std::filesystem::path& file, PixelView picture);

@@ -8,9 +8,7 @@
 #include <libplacebo/vulkan.h>
 
 #include "frameloom/core/error.hpp"
-
-#include "core/files.hpp"
-#include "core/text.hpp"
+#include "frameloom/core/text.hpp"
 
 namespace frameloom::tools {
 namespace {
@@ -95,16 +93,8 @@ struct Placebo::State {
 
     void require(bool succeeded, std::string_view step) {
         if (succeeded) return;
-        throw Error(ErrorCode::unsupported, concat("libplacebo cannot ", step, ": ", std::exchange(first_error, {})));
-    }
-
-    // mpv does this, and not libplacebo itself.
-    void fill_parameter(std::string_view name, float value) {
-        for (const pl_hook* hook : hooks) {
-            for (const pl_hook_par& parameter : std::span(hook->parameters, hook->num_parameters)) {
-                if (parameter.name == name && parameter.type == PL_VAR_FLOAT) parameter.data->f = value;
-            }
-        }
+        throw Error(ErrorCode::unsupported,
+                    "libplacebo cannot " + std::string(step) + ": " + std::exchange(first_error, {}));
     }
 
     // `usage` lacks its size and format.
@@ -158,7 +148,7 @@ void Placebo::load(std::span<const std::filesystem::path> files) {
     state_->unload();
     state_->renderer = pl_renderer_create(state_->log, state_->vulkan->gpu);
     for (const std::filesystem::path& file : files) {
-        const std::string text = read_file(file);
+        const std::string text = read_text(file);
         const pl_hook* parsed = pl_mpv_user_shader_parse(state_->vulkan->gpu, text.data(), text.size());
         state_->require(parsed != nullptr, "read the shader");
         CountedHook& shader = state_->shaders.emplace_back(CountedHook{parsed, *parsed, &state_->target_bytes});
@@ -172,6 +162,17 @@ void Placebo::load(std::span<const std::filesystem::path> files) {
 
 bool Placebo::wants_planes() const {
     return (state_->stages & (PL_HOOK_LUMA_INPUT | PL_HOOK_CHROMA_INPUT | PL_HOOK_CHROMA_SCALED)) != 0;
+}
+
+void Placebo::set_parameter(std::string_view name, double value) {
+    for (const pl_hook* hook : state_->hooks) {
+        for (const pl_hook_par& parameter : std::span(hook->parameters, hook->num_parameters)) {
+            if (parameter.name != name) continue;
+            if (parameter.type == PL_VAR_FLOAT) parameter.data->f = static_cast<float>(value);
+            if (parameter.type == PL_VAR_SINT) parameter.data->i = static_cast<int>(value);
+            if (parameter.type == PL_VAR_UINT) parameter.data->u = static_cast<unsigned>(value);
+        }
+    }
 }
 
 void Placebo::upload(PixelView rgb) {
@@ -188,8 +189,8 @@ void Placebo::upload(PixelView luma, PixelView chroma, const PlaneEncoding& enco
     source.planes[1] = plane_of(state_->upload(1, chroma), 1, 2);
     source.planes[1].shift_x = static_cast<float>(encoding.chroma_offset[0]);
     source.planes[1].shift_y = static_cast<float>(encoding.chroma_offset[1]);
-    state_->fill_parameter("chroma_offset_x", source.planes[1].shift_x);
-    state_->fill_parameter("chroma_offset_y", source.planes[1].shift_y);
+    set_parameter("chroma_offset_x", source.planes[1].shift_x);
+    set_parameter("chroma_offset_y", source.planes[1].shift_y);
     source.repr.sys = PL_COLOR_SYSTEM_BT_709;
     source.repr.levels = encoding.full_range ? PL_COLOR_LEVELS_FULL : PL_COLOR_LEVELS_LIMITED;
     source.repr.bits.sample_depth = source.repr.bits.color_depth = static_cast<int>(encoding.bits);

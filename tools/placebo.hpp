@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "frameloom/chain/recipe.hpp"
 
@@ -31,6 +32,9 @@ public:
     void load(std::span<const std::filesystem::path> files);
     // Whether they hook or bind a plane that RGB input lacks.
     [[nodiscard]] bool wants_planes() const;
+
+    // Sets every PARAM of that name, after `load`. It is mpv that fills in PTS, and not libplacebo itself.
+    void set_parameter(std::string_view name, double value);
 
     // Set the picture that `render` draws, after `load`. Alpha is ignored.
     void upload(PixelView rgb);

@@ -3,9 +3,9 @@
 #include <benchmark/benchmark.h>
 
 #include "frameloom/chain/plan.hpp"
+#include "frameloom/loaders/load.hpp"
 
 #include "core/text.hpp"
-#include "loaders/toml/chain_file.hpp"
 
 namespace frameloom {
 namespace {
@@ -58,7 +58,7 @@ void file_of_passes(benchmark::State& state) {
         text += concat("[[pass]]\nname = 'p", i, "'\nsize = 'input'\npush = { index = ", i,
                        " }\nglsl = 'void main() {}'\n");
     }
-    time_planning(state, [&] { return parse_chain_file(text, "long.toml", {}); });
+    time_planning(state, [&] { return load_chain_text(text, "long.toml", {}); });
 }
 
 void file_of_effects(benchmark::State& state) {
@@ -66,7 +66,7 @@ void file_of_effects(benchmark::State& state) {
     for (int i = 0; i < state.range() / 10; ++i) {
         text += concat("[[pass]]\nname = 'p", i, "'\neffect = 'bloom'\nparams = { levels = 5 }\n");
     }
-    time_planning(state, [&] { return parse_chain_file(text, "long.toml", {}); });
+    time_planning(state, [&] { return load_chain_text(text, "long.toml", {}); });
 }
 
 void at_both_lengths(benchmark::internal::Benchmark* cases) {

@@ -13,16 +13,36 @@ std::string read_file(const std::filesystem::path& path) {
     std::error_code error;
     const std::uintmax_t size = std::filesystem::file_size(path, error);
     if (error) throw Error(ErrorCode::io, concat("cannot read '", path.string(), "': ", error.message()), location);
-    if (size > max_file_bytes) {
-        throw Error(ErrorCode::limit_exceeded,
-                    concat("'", path.string(), "' has ", size, " bytes; the limit is ", max_file_bytes >> 20, " MiB"),
-                    location);
-    }
+    check_file_size(size, path);
     std::string bytes(size, '\0');
     if (!std::ifstream(path, std::ios::binary).read(bytes.data(), static_cast<std::streamsize>(size))) {
         throw Error(ErrorCode::io, concat("cannot read '", path.string(), "'; check its permissions"), location);
     }
     return bytes;
+}
+
+std::string read_file(const std::filesystem::path& path, const FileReader* reader) {
+    if (reader == nullptr) return read_file(path);
+    std::string bytes;
+    try {
+        bytes = (*reader)(path.lexically_normal());
+    } catch (const std::exception& error) {
+        throw Error(ErrorCode::io, concat("cannot read '", path.string(), "': ", error.what()),
+                    {.file = path.string()});
+    }
+    check_file_size(bytes.size(), path);
+    return bytes;
+}
+
+std::shared_ptr<const FileReader> share_reader(const FileReader& reader) {
+    return reader ? std::make_shared<const FileReader>(reader) : nullptr;
+}
+
+void check_file_size(std::uintmax_t size, const std::filesystem::path& path) {
+    if (size <= max_file_bytes) return;
+    throw Error(ErrorCode::limit_exceeded,
+                concat("'", path.string(), "' has ", size, " bytes; the limit is ", max_file_bytes >> 20, " MiB"),
+                {.file = path.string()});
 }
 
 std::string clean_text(std::string_view text, std::string_view file_name) {

@@ -2,8 +2,11 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <string_view>
+
+#include "frameloom/core/text.hpp"
 
 namespace frameloom {
 
@@ -12,6 +15,15 @@ inline constexpr std::uintmax_t max_file_bytes = 32U << 20;
 
 // The file's bytes. Throws `io` or `limit_exceeded`, naming the file.
 std::string read_file(const std::filesystem::path& path);
+
+// The same from `reader`, unless that is null.
+std::string read_file(const std::filesystem::path& path, const FileReader* reader);
+
+// Null for an empty one.
+std::shared_ptr<const FileReader> share_reader(const FileReader& reader);
+
+// Throws `limit_exceeded` past `max_file_bytes`.
+void check_file_size(std::uintmax_t size, const std::filesystem::path& path);
 
 // Text as an editor saved it, without its byte order mark and with LF line ends. Throws `io` for UTF-16.
 std::string clean_text(std::string_view text, std::string_view file_name);

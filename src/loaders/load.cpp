@@ -5,6 +5,7 @@
 #include "frameloom/effects/convert.hpp"
 #include "frameloom/loaders/mpv.hpp"
 
+#include "core/files.hpp"
 #include "loaders/effect_names.hpp"
 #include "loaders/named_files.hpp"
 
@@ -25,6 +26,13 @@ Recipe load_file_or_effect(const std::string& chain, const LoadOptions& options)
         {.file = chain});
 }
 
+Recipe load_mpv_files(std::span<const std::filesystem::path> files, const FileReader& reader) {
+    std::vector<ShaderText> shaders;
+    for (const std::filesystem::path& file : files)
+        shaders.push_back({read_file(file, reader ? &reader : nullptr), file});
+    return load_mpv_texts(shaders, reader);
+}
+
 void append_converted(std::vector<Recipe>& recipes, Recipe next) {
     if (!recipes.empty() && recipes.back().output == OutputKind::color &&
         recipes.back().output_color != next.input_color) {
@@ -41,7 +49,8 @@ Recipe load_chains(std::span<const std::string> chains, const LoadOptions& optio
     for (auto chain = chains.begin(); chain != chains.end();) {
         // Consecutive mpv shaders are one chain, since their passes interleave by hook point.
         const std::vector<std::filesystem::path> shaders(chain, std::find_if_not(chain, chains.end(), is_mpv_shader));
-        append_converted(recipes, shaders.empty() ? load_file_or_effect(*chain, options) : load_mpv_shaders(shaders));
+        append_converted(recipes, shaders.empty() ? load_file_or_effect(*chain, options)
+                                                  : load_mpv_files(shaders, options.read_file));
         chain += std::max<std::ptrdiff_t>(1, std::ssize(shaders));
     }
     return sequence(std::move(recipes));

@@ -4,14 +4,13 @@
 #include <cctype>
 #include <cstring>
 
-#include "core/files.hpp"
-
 namespace frameloom {
 namespace {
 
-ShaderCode read_shader(const std::filesystem::path& file) {
-    const std::string bytes = read_file(file);
-    if (extension_of(file) != ".spv") return {.glsl = clean_text(bytes, file.string()), .file = file};
+ShaderCode read_shader(const std::filesystem::path& file, const std::shared_ptr<const FileReader>& reader) {
+    const std::string bytes = read_file(file, reader.get());
+    if (extension_of(file) != ".spv")
+        return {.glsl = clean_text(bytes, file.string()), .file = file, .read_include = reader};
     if (bytes.empty() || bytes.size() % sizeof(std::uint32_t) != 0) {
         throw Error(ErrorCode::invalid_shader,
                     concat("'", file.string(), "' is damaged: SPIR-V is made of 4-byte words, and it has ",
@@ -22,7 +21,7 @@ ShaderCode read_shader(const std::filesystem::path& file) {
     return code;
 }
 
-void check_total(const Field& field, std::size_t total, std::size_t limit, std::string_view what) {
+void check_total(const Field& field, std::uint64_t total, std::size_t limit, std::string_view what) {
     if (total <= limit) return;
     field.fail(ErrorCode::limit_exceeded,
                concat("the ", what, " add up to more than the limit of ", limit >> 20, " MiB"));
@@ -46,14 +45,14 @@ std::filesystem::path NamedFiles::locate(const Field& path) const {
     // A backslash separates folders, as on Windows, unless a file really has one in its name.
     const std::filesystem::path folder = paths_.front().parent_path();
     std::error_code ignored;
-    if (!std::filesystem::exists(folder / name, ignored)) std::ranges::replace(name, u8'\\', u8'/');
+    if (reader_ || !std::filesystem::exists(folder / name, ignored)) std::ranges::replace(name, u8'\\', u8'/');
     return folder / name;
 }
 
 ShaderCode NamedFiles::shader(const Field& path) {
     const std::filesystem::path file = locate(path);
     if (!shaders_.contains(file)) {
-        shaders_.emplace(file, path.at_place([&] { return read_shader(file); }));
+        shaders_.emplace(file, path.at_place([&] { return read_shader(file, reader_); }));
         paths_.push_back(file);
     }
     const ShaderCode& code = shaders_.at(file);
@@ -63,20 +62,24 @@ ShaderCode NamedFiles::shader(const Field& path) {
 }
 
 ShaderCode NamedFiles::inline_shader(const Field& glsl) const {
-    return {.glsl = glsl.text(), .file = paths_.front(), .first_line = glsl.text_line()};
+    return {.glsl = glsl.text(), .file = paths_.front(), .first_line = glsl.text_line(), .read_include = reader_};
 }
 
 std::shared_ptr<const Pixels> NamedFiles::texture(const Field& path) {
     if (!options_.read_image) {
         path.fail(ErrorCode::unsupported,
-                  concat("texture '", path.key(), "' needs a host that sets LoadOptions::read_image"));
+                  concat("the image '", path.text(), "' needs a host that sets LoadOptions::read_image"));
     }
     const std::filesystem::path file = locate(path);
     auto pixels = std::make_shared<const Pixels>(path.at_place([&] { return options_.read_image(file); }));
     paths_.push_back(file);
-    texture_bytes_ += pixels->bytes.size();
-    check_total(path, texture_bytes_, max_texture_bytes, "textures");
+    count_texture_bytes(path, pixels->bytes.size());
     return pixels;
+}
+
+void NamedFiles::count_texture_bytes(const Field& field, std::uint64_t bytes) {
+    texture_bytes_ += bytes;
+    check_total(field, texture_bytes_, max_texture_bytes, "textures");
 }
 
 }  // namespace frameloom

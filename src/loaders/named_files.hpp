@@ -7,6 +7,7 @@
 
 #include "frameloom/loaders/load.hpp"
 
+#include "core/files.hpp"
 #include "loaders/toml/toml_field.hpp"
 
 namespace frameloom {
@@ -22,11 +23,13 @@ std::string extension_of(const std::filesystem::path& file);
 class NamedFiles {
 public:
     NamedFiles(const std::filesystem::path& chain_file, const LoadOptions& options)
-        : paths_{chain_file}, options_(options) {}
+        : paths_{chain_file}, options_(options), reader_(share_reader(options.read_file)) {}
 
     ShaderCode shader(const Field& path);
     [[nodiscard]] ShaderCode inline_shader(const Field& glsl) const;
     std::shared_ptr<const Pixels> texture(const Field& path);
+    // Counts data that is about to be made toward the limit for textures.
+    void count_texture_bytes(const Field& field, std::uint64_t bytes);
 
     // The chain file, then each file that was read.
     [[nodiscard]] const std::vector<std::filesystem::path>& paths() const { return paths_; }
@@ -36,9 +39,10 @@ private:
 
     std::vector<std::filesystem::path> paths_;
     const LoadOptions& options_;
+    std::shared_ptr<const FileReader> reader_;
     std::map<std::filesystem::path, ShaderCode> shaders_;
     std::size_t shader_bytes_ = 0;
-    std::size_t texture_bytes_ = 0;
+    std::uint64_t texture_bytes_ = 0;
 };
 
 }  // namespace frameloom

@@ -28,9 +28,11 @@ std::vector<std::string> quad_matrices_of(const PassSpec& pass) {
     return members;
 }
 
-// The file's name counts because includes are relative to it.
+// The file's name and the reader count because they decide what is included. The plan that an earlier shader was
+// made for keeps its reader alive, so no other has that address.
 std::string key_of(const ShaderCode& code) {
-    return shader::digest({code.glsl, bytes_of(code.spirv), code.file.string()});
+    const std::string reader = std::to_string(reinterpret_cast<std::uintptr_t>(code.read_include.get()));
+    return shader::digest({code.glsl, bytes_of(code.spirv), code.file.string(), reader});
 }
 
 std::string key_of(const PassSpec& pass) {
@@ -46,7 +48,7 @@ shader::Shader compile_stage(shader::ShaderKind kind, const ShaderCode& code, sh
                              const shader::Cache& cache) {
     const std::filesystem::path file = code.file.empty() ? "shader" : code.file;
     if (!code.spirv.empty()) return shader::load_spirv(kind, bytes_of(code.spirv), file.string(), inputs);
-    return shader::compile_glsl({kind, code.glsl, file, code.first_line, inputs}, cache);
+    return shader::compile_glsl({kind, code.glsl, file, code.first_line, inputs, code.read_include.get()}, cache);
 }
 
 shader::Shader compile_program(const PassSpec& pass, const shader::Cache& cache) {

@@ -1,1 +1,1 @@
-frameloom_add_tests(loaders LIBRARIES frameloom::loaders)
+frameloom_add_tests(loaders LIBRARIES frameloom::loaders test_support)

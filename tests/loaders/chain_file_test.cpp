@@ -1,4 +1,4 @@
-#include "loaders/toml/chain_file.hpp"
+#include "frameloom/loaders/load.hpp"
 
 #include "chain/plans.hpp"
 #include "core/text.hpp"
@@ -17,7 +17,7 @@ std::string effect_text(std::string_view name, std::string_view effect) {
 }
 
 Recipe recipe_from(const std::string& text) {
-    return parse_chain_file(text, "look.toml", {});
+    return load_chain_text(text, "look.toml", {});
 }
 
 Plan plan_from(const std::string& text, const Values& settings = {}) {
@@ -46,6 +46,74 @@ TEST(ChainFile, AnUnknownKeyOrValueGetsItsLineAndTheNearest) {
     EXPECT_TRUE(text_is_refused("[params]\nx = { defualt = 1 }\n" + a, {":2: parameter 'x'", "mean 'default'"}));
 }
 
+TEST(ChainFile, AWrongBindingOrStageIsRefusedAtItsLine) {
+    const std::string a = pass_text("a");
+    EXPECT_TRUE(text_is_refused(a + "bind.dt = 'timedelta'", {":4:", "mean 'time_delta'"}));
+    EXPECT_TRUE(text_is_refused(a + "bind.n = { meaning = 'frame', modulo = 2 }", {":4:", "mean 'modulus'"}));
+    EXPECT_TRUE(text_is_refused(a + "encoding = { primaries = 'display_p3' }", {":4:", "mean 'display-p3'"}));
+    EXPECT_TRUE(text_is_refused(a + "vertex = 'a.vert'\nvertex_glsl = ''", {":5:", "keep one"}));
+    EXPECT_TRUE(
+        text_is_refused("[[pass]]\nname = 'a'\ncompute_glsl = ''\nvertex_glsl = ''", {":4:", "fragment passes only"}));
+    EXPECT_TRUE(
+        text_is_refused("buffers.sum.bytes = 4\n" + a + "storage.Sum = '@summ'", {":2: pass 'a'", "mean '@sum'"}));
+    EXPECT_TRUE(text_is_refused(a + "source_frames_back = 65", {":1: pass 'a'", "64"}, ErrorCode::limit_exceeded));
+    EXPECT_TRUE(text_is_refused("output = 'color'\n" + a + "encoding = 'data'", {":1:", "contradicts"}));
+}
+
+TEST(ChainFile, AWrongResourceIsRefusedAtItsLine) {
+    constexpr ErrorCode limit = ErrorCode::limit_exceeded;
+    const auto refused = [](const std::string& line, std::string_view words,
+                            ErrorCode code = ErrorCode::invalid_chain) {
+        const std::string text = "\n" + line + "\n" + pass_text("a");
+        EXPECT_TRUE(text_is_refused(text, {"look.toml:2: ", words}, code)) << line;
+        EXPECT_EQ(refused_at([&] { plan_from(text); }), "look.toml|2|") << line;
+    };
+    refused("buffer.x = {}", "mean 'buffers'");
+    refused("buffers.x = { byte = 4 }", "buffer '@x': unknown key 'byte'; did you mean 'bytes'");
+    refused("buffers.x = {}", "either 'bytes' or 'data'");
+    refused("buffers.x = { bytes = 4, data = [1] }", "either 'bytes' or 'data'");
+    refused("buffers.x = { bytes = 4, type = 'int' }", "there are none");
+    refused("buffers.x = { bytes = 6 }", "multiple of four");
+    refused("buffers.x = { data = [1.5], type = 'int' }", "only whole numbers");
+    refused("buffers.x = { data = [-1], type = 'uint' }", "a uint holds 0");
+    refused("buffers.x = { data = [nan] }", "a float holds");
+    refused("buffers.input = { bytes = 4 }", "reserved");
+    refused("images.x = 'x.png'", "must be a table");
+    refused("images.x = { size = 'half' }", "has no source");
+    refused("images.x = { depth = 2 }", "only a volume");
+    refused("images.x = { data = [1] }", "'size' is missing");
+    refused("images.x = { size = 'input', data = [1] }", "since its data is fixed");
+    refused("images.x = { size = [2, 1], format = 'rg8', data = [1, 0] }", "2 texels of rg8 take 4");
+    refused("images.x = { size = [1, 1], format = 'r8', data = [255] }", "has 255, but r8 holds 0 to 1");
+    refused("images.x = { file = 'x.png', data = [1] }", "keep one");
+    refused("images.x = { file = [] }", "empty list");
+    refused("volumes.x = { size = [2, 2] }", "'depth' is missing");
+    refused("volumes.x = { size = [2, 2], depth = 1 }", "from 2 to");
+    refused("cubes.x = { size = [2, 1] }", "square");
+    refused("volumes.x = { size = [2, 2], depth = 40000 }", "32768", limit);
+    refused("volumes.x = { size = [32768, 32768], depth = 32768 }", "4 GiB", limit);
+    refused("images.x = { size = [4000000000, 4000000000], data = [1] }", "32768", limit);
+    EXPECT_TRUE(text_is_refused("images.x = {}\nbuffers.x.bytes = 4\n" + pass_text("a"),
+                                {":2: buffer '@x'", "other resource"}));
+}
+
+TEST(ChainFile, APassSaysWhatItsValuesMeanAndTheLastOneWhatTheResultIs) {
+    const Plan plan = plan_from("color = 'stored'\n" + pass_text("a") + "encoding = 'data'\n" + pass_text("b") +
+                                "encoding = { primaries = 'bt2020', alpha = 'premultiplied' }\n" + pass_text("c"));
+    EXPECT_EQ(to_string(plan.passes[0].encoding), "data");
+    EXPECT_EQ(to_string(plan.passes[1].encoding), "srgb, bt2020, premultiplied");
+    EXPECT_EQ(to_string(plan.passes[2].encoding), "srgb");
+    EXPECT_EQ(recipe_from(pass_text("a") + "encoding = 'data'").output, OutputKind::data);
+    EXPECT_EQ(recipe_from(pass_text("a") + "encoding = 'srgb'").output_color, ColorMode::stored);
+}
+
+TEST(ChainFile, ASizeMayFollowAPlaneThatIsDerived) {
+    const Plan plan = plan_from("images.x.size = { of = '@chroma', fraction = [1, 4] }\n" + pass_text("a") +
+                                "storage.x = '@x'\nbind.s = { meaning = 'size', of = '@luma', fraction = [1, 2] }");
+    EXPECT_EQ(plan.resources.at(0).shape.extent, (Extent{16, 8}));
+    EXPECT_EQ(plan.output().bound.at(0).extent, (Extent{32, 16}));
+}
+
 TEST(ChainFile, AValueOfTheWrongKindIsRefusedAtItsLine) {
     for (const char* line : {"size = 2",
                              "size = [1]",
@@ -68,7 +136,18 @@ TEST(ChainFile, AValueOfTheWrongKindIsRefusedAtItsLine) {
                              "block = [8, 8]",
                              "params = { x = 1 }",
                              "compute_glsl = ''",
-                             "format = 8"}) {
+                             "format = 8",
+                             "source_frames_back = -1",
+                             "source_mips = 1",
+                             "storage = ['@a']",
+                             "storage.x = 1",
+                             "bind.x = 1",
+                             "bind.x = { modulus = 2 }",
+                             "bind.x = { meaning = 'time', modulus = 2 }",
+                             "bind.x = { meaning = 'frame', of = 'input' }",
+                             "bind.x = { meaning = 'frame', modulus = 0 }",
+                             "encoding = 1",
+                             "vertex_glsl = 1"}) {
         EXPECT_TRUE(text_is_refused(pass_text("a") + line, {"look.toml:4: pass 'a'"})) << line;
     }
 }

@@ -1,1 +1,1 @@
-frameloom_add_tests(mpv LIBRARIES frameloom::loaders test_support)
+frameloom_add_tests(mpv LIBRARIES frameloom::loaders frameloom::steps frameloom::shader test_support)

@@ -240,6 +240,101 @@ TEST_P(MpvPixels, ParametersOfEveryKindReachTheShader) {
     EXPECT_EQ(run(text, {{"taps", 3}}).at(0, 0)[0], -3);
 }
 
+TEST_P(MpvPixels, EveryNameThatAPassIsGivenCountsAsDefined) {
+    const std::string text =
+        block("PARAM gain;TYPE float", "0.5") + block("PARAM cells;TYPE CONSTANT int", "2") + block("HOOK MAIN", R"(
+        #ifndef gain
+        #define gain 9.0
+        #endif
+        #if !defined(cells) || !defined frame || !defined(linearize)
+        #error
+        #endif
+        #define random 3.0
+        vec4 hook() { return vec4(gain, cells + frame, random, 1); })");
+    EXPECT_EQ(run(text, {{"gain", 4.0}}).at(0, 0), (Texel{4, 2, 3, 1}));
+}
+
+TEST_P(MpvPixels, APlanesPassKeepsTheChannelsThatAreRead) {
+    for (const std::string point : {"LUMA", "CHROMA", "ALPHA"}) {
+        const std::string text =
+            hook("HOOK " + point + ";SAVE t", "vec4(1, 2, 3, 4)") + hook("HOOK MAIN;BIND t", "t_texOff(0).wzyx");
+        EXPECT_EQ(run(text).at(0, 0), (Texel{4, 3, 2, 1})) << point;
+    }
+    const std::string in_place = hook("HOOK LUMA", "vec4(0, 0, 0.25, 0)") + hook("HOOK LUMA", "LUMA_texOff(0).zzzz");
+    expect(
+        run_on_planes(in_place), [&](int x, int y) { return video_texel(x, y, 0.25); }, 4);
+}
+
+TEST_P(MpvPixels, AStorageTextureStartsAsZerosAndLastsFromFrameToFrame) {
+    Rig rig(shaders({block("TEXTURE last;SIZE 9 5;FORMAT rgba32f;STORAGE", "") +
+                     block("HOOK MAIN;BIND HOOKED;BIND last", R"(
+        vec4 hook() {
+            vec4 mean = mix(imageLoad(last, ivec2(gl_FragCoord)), HOOKED_texOff(0), 0.25);
+            imageStore(last, ivec2(gl_FragCoord), mean);
+            return mean;
+        })")}),
+            {.stage = GetParam()});
+    for (int frame = 1; frame <= 4; ++frame) {
+        expect(rig.run(input.encoded(Format::rgba32f)), [&](int x, int y) {
+            return each_color(input.at(x, y), [&](double value) { return value * (1 - std::pow(0.75, frame)); });
+        });
+    }
+}
+
+TEST_P(MpvPixels, StorageOfEveryDimensionStartsAsItsData) {
+    Rig rig(shaders({block("TEXTURE line;SIZE 2;FORMAT r8;STORAGE", "0033") +
+                     block("TEXTURE sheet;SIZE 1 2 1;FORMAT r8;STORAGE", "0066") +
+                     block("TEXTURE cells;SIZE 1 1 2;FORMAT r8;STORAGE", "0099") +
+                     block("HOOK MAIN;BIND line;BIND sheet;BIND cells;SAVE none;COMPUTE 9 5 1 1", R"(
+        void hook() {
+            int end = imageSize(line) - 1;
+            imageStore(line, end, imageLoad(line, 1) + 0.2);
+            imageStore(sheet, imageSize(sheet) - 1, imageLoad(sheet, ivec3(0, 1, 0)) + 0.2);
+            imageStore(cells, imageSize(cells) - 1, imageLoad(cells, ivec3(0, 0, 1)) + 0.2);
+        })") +
+                     hook("HOOK MAIN;BIND line;BIND sheet;BIND cells",
+                          "vec4(imageLoad(line, 1).r, imageLoad(sheet, ivec3(0, 1, 0)).r, imageLoad(cells, ivec3(0, 0, "
+                          "1)).r, 1)")}),
+            {.stage = GetParam()});
+    for (const float added : {0.2F, 0.4F}) {
+        expect(rig.run(input.encoded(Format::rgba32f)), [&](int, int) {
+            return Texel{0.2F + added, 0.4F + added, 0.6F + added, 1};
+        });
+    }
+}
+
+TEST_P(MpvPixels, AStorageBufferCarriesAPeakFromPassToPassAndFrameToFrame) {
+    const std::string text = block("BUFFER state;VAR uint peak;VAR uint texels[2];STORAGE", "") +
+                             block("HOOK MAIN;BIND HOOKED;BIND state;SAVE none;COMPUTE 1 1", R"(
+        void hook() {
+            atomicMax(peak, uint(round(100.0 * HOOKED_texOff(0).r)));
+            atomicAdd(texels[1], 1u);
+        })") + hook("HOOK MAIN;BIND state", "vec4(peak, texels[0], texels[1], 1)");
+    Rig rig(shaders({text}), {.stage = GetParam()});
+    const auto after = [&](double brightest) {
+        const Picture frame(size, [&](int x, int y) { return grey(x == 7 && y == 3 ? brightest : 0.1); });
+        return Picture(rig.run(frame.encoded(Format::rgba32f))).at(0, 0);
+    };
+    EXPECT_EQ(after(0.5), (Texel{50, 0, 45, 1}));
+    EXPECT_EQ(after(0.3), (Texel{50, 0, 90, 1}));
+    EXPECT_EQ(after(0.8), (Texel{80, 0, 135, 1}));
+}
+
+TEST_P(MpvPixels, ABuffersDataIsInStd140OrWithStorageInStd430) {
+    // Each word holds its own index, so a variable shows where it lies.
+    const auto read = [&](const std::string& options, int words) {
+        std::string data;
+        for (int word = 0; word < words; ++word)
+            data += concat("0123456789abcdef"[word / 16], "0123456789abcdef"[word % 16], "000000");
+        return run(block("BUFFER b;VAR int a;VAR ivec3 v;VAR int c;VAR uint list[3];VAR mat2 m;VAR ivec2 z" + options,
+                         data) +
+                   hook("HOOK MAIN;BIND b", "vec4(v.x + 100 * c, list[2], z.y, 1)"))
+            .at(0, 0);
+    };
+    EXPECT_EQ(read("", 30), (Texel{704, 16, 29, 1}));
+    EXPECT_EQ(read(";STORAGE", 18), (Texel{704, 10, 17, 1}));
+}
+
 TEST_P(MpvPixels, MoreParametersThanFitInPushConstantsWork) {
     std::string text;
     std::string sum = "0";

@@ -58,6 +58,33 @@ TEST(MpvPlan, TargetsAreHalfFloatWithAsFewChannelsAsAsked) {
     for (const char* name : {"3", "main"}) EXPECT_EQ(plan.find(name)->shape.format, Format::rgba16f);
 }
 
+TEST(MpvPlan, ATargetWithoutComponentsIsAsWideAsWhatHooksRead) {
+    const auto format_for = [](const std::string& read, const std::string& options = "") {
+        const Recipe recipe = shaders({hook("HOOK LUMA;SAVE t" + options) + hook("HOOK LUMA;BIND t", read)});
+        return plan_chain(recipe, video({8, 6})).find("a.1")->shape.format;
+    };
+    EXPECT_EQ(format_for("vec4(t_texOff(vec2(1, (2))).x + t_tex(t_pos).r, t_gather(t_pos, 0).xyz)"), Format::r16f);
+    EXPECT_EQ(format_for("t_tex(t_texOff(0).yx).xxxx"), Format::rg16f);
+    for (const char* read :
+         {"t_texOff(0).xxxz", "t_texOff(0)", "t_gather(t_pos, 3)", "texelFetch(t_raw, ivec2(0), 0)"}) {
+        EXPECT_EQ(format_for(read), Format::rgba16f) << read;
+    }
+    EXPECT_EQ(format_for("t_texOff(0)", ";COMPONENTS 1"), Format::r16f);
+}
+
+TEST(MpvPlan, StorageLastsAndIsBoundOnlyWhereItIsNamed) {
+    const Recipe recipe =
+        shaders({block("BUFFER b;VAR float x;STORAGE", "") + block("TEXTURE t;SIZE 4 2;FORMAT rg16f;STORAGE", "") +
+                 block("TEXTURE unused;FORMAT r8;STORAGE", "") + hook("HOOK MAIN;BIND b;BIND t;BIND unused") +
+                 hook("HOOK MAIN;BIND b;BIND t", "x * imageLoad(t, ivec2(0))")});
+    const Plan plan = plan_chain(recipe, still({8, 6}));
+    EXPECT_TRUE(plan.passes[0].storage.empty());
+    EXPECT_EQ(plan.passes[1].storage.size(), 2U);
+    ASSERT_EQ(plan.resources.size(), 2U);
+    EXPECT_EQ(plan.resources[0].shape, (Shape{{4, 2}, Format::rg16f}));
+    for (const PlannedResource& resource : plan.resources) EXPECT_TRUE(resource.spec.persistent);
+}
+
 TEST(MpvPlan, AChainOnMainGetsNoPassOfOursAndReadsOnlyWhatItSamples) {
     const Recipe recipe = shaders({hook("HOOK MAIN;DESC first") + hook("HOOK MAIN;DESC small;SAVE small;WIDTH 4") +
                                    hook("HOOK MAIN;DESC measures;BIND small;BIND LUMA", "HOOKED_texOff(small_size)") +

@@ -4,19 +4,16 @@
 #include <string>
 
 #include "frameloom/chain/plan.hpp"
-
-#include "loaders/mpv/player.hpp"
+#include "frameloom/loaders/mpv.hpp"
 
 namespace frameloom::test {
 
 // The texts as the files "a.glsl", "b.glsl" and so on.
 inline Recipe shaders(std::initializer_list<std::string> texts) {
-    mpv::ShaderFiles files;
-    for (const std::string& text : texts) {
-        const std::string stem(1, static_cast<char>('a' + files.size()));
-        files.push_back(std::make_shared<mpv::ShaderFile>(stem + ".glsl", text, stem));
-    }
-    return mpv::make_recipe(std::move(files));
+    std::vector<ShaderText> files;
+    for (const std::string& text : texts)
+        files.push_back({text, static_cast<char>('a' + files.size()) + std::string(".glsl")});
+    return load_mpv_texts(files);
 }
 
 // A line for each of the `directives`, which semicolons part, and then `body`.

@@ -32,10 +32,7 @@ std::string repeated(const std::string& text, std::size_t times) {
 }
 
 TEST(MpvSyntax, WhatIsUnsupportedIsRefusedByNameAndLine) {
-    const std::string pass = hook("HOOK MAIN");
     expect_refusals({
-        {pass + block("BUFFER state;VAR float x", "00000000"), "a.glsl:4: BUFFER is not", ErrorCode::unsupported},
-        {pass + block("TEXTURE t;SIZE 1 1;FORMAT r8;STORAGE", ""), "a.glsl:7: STORAGE is not", ErrorCode::unsupported},
         {block("TEXTURE t;FORMAT r32u", "00000000"), "a.glsl:2: FORMAT 'r32u' is not", ErrorCode::unsupported},
         {block("PARAM PTS;TYPE float", "0") + hook("HOOK MAIN;WHEN PTS"), "a.glsl:5: PTS is", ErrorCode::unsupported},
     });
@@ -91,6 +88,30 @@ TEST(MpvSyntax, ABadTextureOrParameterIsRefusedAtItsLine) {
         {block("PARAM p;TYPE float;MAXIMUM 1", "2"), "a.glsl:4: the default of 'p' is outside"},
         {block("PARAM p;TYPE ENUM int", ""), "a.glsl:3: the ENUM 'p' lists no choices"},
         {parameter + parameter, "a.glsl:4: the parameter 'p' is declared twice"},
+    });
+}
+
+TEST(MpvSyntax, ABadBufferOrStorageTextureIsRefusedAtItsLine) {
+    const std::string buffer = block("BUFFER b;VAR float x;STORAGE", "");
+    const ErrorCode limit = ErrorCode::limit_exceeded;
+    expect_refusals({
+        {block("BUFFER b;STORAGE", ""), "a.glsl:1: the buffer 'b' has no VAR"},
+        {block("BUFFER b;VAR float", ""), "a.glsl:2: VAR takes a type and a name"},
+        {block("BUFFER b;VAR float x[2", ""), "a.glsl:2: VAR takes a type and a name"},
+        {block("BUFFER b;VAR double x", ""), "a.glsl:2: a VAR's type takes one of float"},
+        {block("BUFFER b;VAR float x[0]", ""), "a.glsl:2: a VAR's length takes whole numbers"},
+        {block("BUFFER b;VAR float x;VAR int x", ""), "a.glsl:3: the variable 'x' is declared twice"},
+        {block("BUFFER b;VAR float x;STORGE", ""), "a.glsl:3: unknown directive '//!STORGE' in this block; did you"},
+        {block("BUFFER b;VAR float x[2]", ""), "a.glsl:3: the buffer's data has 0 bytes, but its variables take 32"},
+        {block("BUFFER b;VAR float x[2];STORAGE", "00"),
+         "a.glsl:4: the buffer's data has 1 bytes, but its variables take 8"},
+        {block("BUFFER b;VAR mat4 x[1000000000];STORAGE", ""), "a.glsl:2: a buffer may have", limit},
+        {buffer + block("TEXTURE b;FORMAT r8", "00"), "a.glsl:5: the texture 'b' is declared twice"},
+        {buffer + hook("HOOK MAIN;WIDTH b.w"), "a.glsl:5: the pass measures 'b', which is a buffer"},
+        {block("TEXTURE t;SIZE 2 2;FORMAT r8;STORAGE", "00"), "a.glsl:5: the texture's data has 1 bytes"},
+        {block("TEXTURE t;SIZE 32768 32768 9;FORMAT r8;STORAGE", "") +
+             hook("HOOK MAIN;BIND t", "imageLoad(t, ivec3(0))"),
+         "a.glsl:1: volume '@a.t' would have", limit},
     });
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,6 +14,7 @@
 #include "frameloom/core/error.hpp"
 #include "frameloom/core/extent.hpp"
 #include "frameloom/core/format.hpp"
+#include "frameloom/core/text.hpp"
 
 namespace frameloom {
 
@@ -136,6 +138,7 @@ struct ShaderCode {
     std::vector<std::uint32_t> spirv;  ///< Used instead of `glsl` unless empty.
     std::filesystem::path file;        ///< Named in errors; includes are relative to it. It is not read.
     std::uint32_t first_line = 1;      ///< Where in `file` the text begins.
+    std::shared_ptr<const FileReader> read_include = nullptr;  ///< If null, includes come from the disk.
 
     bool operator==(const ShaderCode&) const = default;
 };

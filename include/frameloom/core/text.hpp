@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -9,6 +10,10 @@
 // What every reader of users' text needs, so that a host's own loader behaves as Frameloom's do.
 
 namespace frameloom {
+
+/// Stands in for the disk: gives the bytes of a file, or throws a `std::exception` if it has none. A path has no "."
+/// or inner "..". Includes are read when a shader is compiled, which is after loading and on several threads at once.
+using FileReader = std::function<std::string(const std::filesystem::path& file)>;
 
 /// A text file as an editor saved it, without its byte order mark and with LF line ends.
 /// Throws `io`, also for UTF-16, or `limit_exceeded` past 32 MiB, naming the file.

@@ -67,9 +67,6 @@ std::size_t Directive::one_of(std::span<const std::string_view> options) const {
 }
 
 void Directive::refuse(std::span<const std::string_view> known_keys) const {
-    if (key == "STORAGE" || key == "BUFFER") {
-        place.fail(concat(key, " is not supported: a pass can write only its own target"), ErrorCode::unsupported);
-    }
     place.fail(concat("unknown directive '//!", key, "' in this block", did_you_mean(key, known_keys)));
 }
 
@@ -100,6 +97,21 @@ std::vector<Block> split_blocks(std::string_view file, std::string_view text) {
     }
     if (!blocks.empty()) blocks.back().body = text.substr(body_start);
     return blocks;
+}
+
+std::vector<std::byte> decode_hexadecimal(const Block& block, std::string_view what) {
+    std::string digits;
+    for (const std::string_view word : split_words(block.body)) digits += word;
+    std::vector<std::byte> bytes;
+    for (std::size_t at = 0; at < digits.size(); at += 2) {
+        const std::string_view pair = std::string_view(digits).substr(at, 2);
+        std::uint8_t byte = 0;
+        if (std::from_chars(pair.data(), pair.data() + pair.size(), byte, 16).ptr - pair.data() != 2) {
+            block.body_place.fail(concat("the ", what, "'s data has '", pair, "' for a hexadecimal byte"));
+        }
+        bytes.push_back(std::byte{byte});
+    }
+    return bytes;
 }
 
 std::vector<std::string_view> split_words(std::string_view text) {

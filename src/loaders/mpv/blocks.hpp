@@ -61,6 +61,9 @@ struct Block {
 // Text before the first directive is a comment. `text` has LF line ends.
 std::vector<Block> split_blocks(std::string_view file, std::string_view text);
 
+// The body of a "texture" or a "buffer", which `what` says for errors.
+std::vector<std::byte> decode_hexadecimal(const Block& block, std::string_view what);
+
 // The words between white space, leaving out `//` comments.
 std::vector<std::string_view> split_words(std::string_view text);
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/srgb_glsl.hpp"
 #include "core/text.hpp"
 
 namespace frameloom::mpv {
@@ -16,29 +17,24 @@ constexpr std::string_view random_function = R"(float flRandom(uint bits) {
 }
 )";
 
-constexpr std::string_view linearize_function = R"(vec4 linearize(vec4 color) {
-    vec3 c = max(color.rgb, 0.0);
-    return vec4(mix(c / 12.92, pow((c + 0.055) / 1.055, vec3(2.4)), greaterThan(c, vec3(0.04045))), color.a);
-}
-)";
+constexpr std::string_view linearize_function =
+    "vec4 linearize(vec4 color) { return vec4(flSrgbToLinear(max(color.rgb, 0.0)), color.a); }\n";
+constexpr std::string_view delinearize_function =
+    "vec4 delinearize(vec4 color) { return vec4(flLinearToSrgb(max(color.rgb, 0.0)), color.a); }\n";
 
-constexpr std::string_view delinearize_function = R"(vec4 delinearize(vec4 color) {
-    vec3 c = max(color.rgb, 0.0);
-    return vec4(mix(c * 12.92, 1.055 * pow(c, vec3(1.0 / 2.4)) - 0.055, greaterThan(c, vec3(0.0031308))), color.a);
-}
-)";
-
-void declare_parameter(PassWriter& writer, const Tunable& tunable, const Globals& globals) {
+void declare_parameter(PassWriter& writer, const Code& code, const Tunable& tunable, const Globals& globals) {
     const std::string& name = tunable.parameter.name;
     if (tunable.source == Tunable::Source::time) {
         writer.add_value("float flTime");
         writer.declare(concat("#define ", name, " flTime\n"));
     } else if (tunable.source == Tunable::Source::user && !tunable.parameter.structural) {
         writer.add_value(concat(tunable.type, " ", name));
+        define_if_tested(writer, code, name);
     } else if (const double value = globals.value_of(tunable); tunable.type == "DEFINE") {
         writer.declare(fmt::format("#define {} {:.0f}\n", name, value));
     } else {
         writer.declare(fmt::format("const {0} {1} = {0}({2:#});\n", tunable.type, name, value));
+        define_if_tested(writer, code, name);
     }
 }
 
@@ -51,6 +47,10 @@ double Globals::value_of(const Tunable& tunable) const {
     return (set != structural->end() ? set->second : tunable.parameter.value).numbers.at(0);
 }
 
+void define_if_tested(PassWriter& writer, const Code& code, std::string_view name) {
+    if (code.tests_macro(name)) writer.declare(concat("#define ", name, " ", name, "\n"));
+}
+
 void declare_globals(PassWriter& writer, const Code& code, const Globals& globals, std::size_t seed) {
     const auto constant = [&](std::string_view name, Pair value) {
         if (code.mentions(name)) writer.declare(concat("const vec2 ", name, " = ", glsl_vec2(value), ";\n"));
@@ -61,13 +61,18 @@ void declare_globals(PassWriter& writer, const Code& code, const Globals& global
     if (code.mentions("frame") || code.mentions("random")) writer.add_value("int flFrame");
     if (code.mentions("frame")) writer.declare("int frame = flFrame;\n");
     if (code.mentions("random")) writer.declare(concat(random_function, "float random = flRandom(", seed + 1, "u);\n"));
+    if (code.mentions("linearize") || code.mentions("delinearize")) writer.declare(srgb_glsl);
     if (code.mentions("linearize")) writer.declare(linearize_function);
     if (code.mentions("delinearize")) writer.declare(delinearize_function);
+    for (const char* name :
+         {"input_size", "tex_offset", "target_size", "frame", "random", "linearize", "delinearize"}) {
+        define_if_tested(writer, code, name);
+    }
 }
 
 void declare_parameters(PassWriter& writer, const Code& code, const Globals& globals, const ShaderFile& file) {
     for (const Tunable& tunable : file.tunables) {
-        if (code.mentions(tunable.parameter.name)) declare_parameter(writer, tunable, globals);
+        if (code.mentions(tunable.parameter.name)) declare_parameter(writer, code, tunable, globals);
         const std::vector<std::string>& choices = tunable.parameter.choices;
         for (std::size_t index = 0; index < choices.size(); ++index) {
             if (code.mentions(choices[index])) writer.declare(concat("#define ", choices[index], " ", index, "\n"));

@@ -20,6 +20,10 @@ struct Globals {
     [[nodiscard]] double value_of(const Tunable& tunable) const;
 };
 
+// In libplacebo every name that a pass is given is a macro. Here it is one only for code that asks, since other code
+// may define the name itself.
+void define_if_tested(PassWriter& writer, const Code& code, std::string_view name);
+
 // Declares those that `code` mentions. `seed` makes one pass's `random` differ from another's.
 void declare_globals(PassWriter& writer, const Code& code, const Globals& globals, std::size_t seed);
 void declare_parameters(PassWriter& writer, const Code& code, const Globals& globals, const ShaderFile& file);

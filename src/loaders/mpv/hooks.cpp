@@ -20,10 +20,16 @@ bool has_run_on_rgb(const Pass& pass, std::string_view point, const std::set<std
     return (point == "LUMA" || point == "CHROMA") && fired.contains("RGB") && contains(pass.hooks, "RGB");
 }
 
-bool samples(const Code& code, std::string_view name, const Image& image) {
-    const auto mentioned = [&](const char* suffix) { return code.mentions(concat(name, suffix)); };
-    return std::ranges::any_of(std::array{"_raw", "_tex", "_texOff", "_gather"}, mentioned) ||
-           (image.table != nullptr && code.mentions(name));
+// One that the code does not name is left out, so that the pass is not taken for a writer.
+void bind_storage(PassWriter& writer, const Code& code, const Image& image) {
+    const auto mentioned = [&](std::string_view name) { return code.mentions(name); };
+    if (image.buffer == nullptr) {
+        if (mentioned(image.table->name)) writer.bind_storage(declare_storage(*image.table), image.from);
+        return;
+    }
+    define_if_tested(writer, code, image.buffer->name);
+    if (std::ranges::any_of(image.buffer->variables, mentioned))
+        writer.bind_storage(declare_storage(*image.buffer), image.from);
 }
 
 std::uint32_t round_side(float side, const Directive& directive) {
@@ -52,8 +58,17 @@ Hooks::Hooks(const ShaderFiles& files, const Globals& globals, PassList& passes)
     for (const auto& file : files) {
         for (const Table& table : file->tables) {
             const Image image{.from = concat("@", file->owner, ".", table.name), .table = &table};
-            passes.add_texture(image);
+            if (table.storage) {
+                passes.add_resource(image, *table.storage);
+            } else {
+                passes.add_texture(image);
+            }
             own_[{file.get(), table.name}] = latest_[table.name] = image;
+        }
+        for (const Buffer& buffer : file->buffers) {
+            const Image image{.from = concat("@", file->owner, ".", buffer.name), .buffer = &buffer};
+            passes.add_resource(image, buffer.resource);
+            own_[{file.get(), buffer.name}] = latest_[buffer.name] = image;
         }
     }
 }
@@ -116,7 +131,8 @@ std::optional<Pair> Hooks::find_size(const Call& call, std::string_view name) co
     if (name == "NATIVE_CROPPED") return globals_.reference.size;
     const Image* image = find(call, canonical(name));
     if (image == nullptr) return std::nullopt;
-    return sides_of(image->table != nullptr ? image->table->pixels->extent : image->extent);
+    if (image->buffer != nullptr) call.pass.place.fail(concat("the pass measures '", name, "', which is a buffer"));
+    return sides_of(image->table != nullptr ? image->table->slice() : image->extent);
 }
 
 float Hooks::evaluate(const Call& call, const Expression& expression) const {
@@ -207,12 +223,19 @@ void Hooks::bind_textures(PassWriter& writer, const Call& call) const {
     }
     if (contains(names, "MAIN")) add("MAINPRESUB");
 
+    const Code& code = call.pass.code;
     const Pair moved = misalignment(call);
     const Mapping aligned{.shift = {moved[0] / call.hooked.extent.width, moved[1] / call.hooked.extent.height}};
     for (const std::string_view name : names) {
         const Image& image = *find(call, canonical(name));
+        if (image.buffer != nullptr || (image.table != nullptr && image.table->storage)) {
+            bind_storage(writer, code, image);
+            continue;
+        }
         const bool is_hooked = name == "HOOKED" || canonical(name) == call.point;
-        writer.bind(name, image, is_hooked ? aligned : Mapping{}, samples(call.pass.code, name, image));
+        const bool sampled = code.channels_read(name) > 0 || (image.table != nullptr && code.mentions(name));
+        writer.bind(name, image, is_hooked ? aligned : Mapping{}, sampled);
+        passes_.keep_channels(image, code.channels_read(name));
     }
 }
 
@@ -223,8 +246,11 @@ Image Hooks::run(const Call& call) {
     bind_textures(writer, call);
     declare_globals(writer, pass.code, globals_, runs_++);
     declare_parameters(writer, pass.code, globals_, call.file);
-    writer.set_code(pass.code.text(), {call.file.name, pass.code_line});
+    writer.set_code(pass.code.text(), {call.file.name, pass.code_line}, call.file.read_include);
+    if (pass.compute) define_if_tested(writer, pass.code, "out_image");
     target.from = passes_.add(pass.name, std::move(writer), pass.place, call.file.owner);
+    // Every target has four channels in libplacebo, and shaders count on it.
+    if (!pass.components) passes_.allow_widening(target.from);
     return target;
 }
 

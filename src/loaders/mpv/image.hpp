@@ -8,6 +8,7 @@
 
 namespace frameloom::mpv {
 
+struct Buffer;
 struct Table;
 
 using Pair = std::array<double, 2>;
@@ -31,7 +32,8 @@ struct Image {
     Extent extent;
     std::uint32_t components = 3;
     Window window{.size = sides_of(extent)};
-    const Table* table = nullptr;  // If it is a TEXTURE.
+    const Table* table = nullptr;    // If it is a TEXTURE.
+    const Buffer* buffer = nullptr;  // If it is a BUFFER, and so no image at all.
 
     [[nodiscard]] bool on_grid_of(const Image& other) const { return extent == other.extent && window == other.window; }
 };

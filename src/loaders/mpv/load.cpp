@@ -14,6 +14,7 @@ std::set<std::string_view> texture_names(const ShaderFiles& files) {
     names.insert({"HOOKED", "NATIVE_CROPPED"});
     for (const auto& file : files) {
         for (const Table& table : file->tables) names.insert(table.name);
+        for (const Buffer& buffer : file->buffers) names.insert(buffer.name);
         for (const Pass& pass : file->passes) names.insert(pass.save);
     }
     return names;
@@ -21,7 +22,7 @@ std::set<std::string_view> texture_names(const ShaderFiles& files) {
 
 void check_defined(const Reference& used, const std::set<std::string_view>& names) {
     if (names.contains(used.name)) return;
-    used.place.fail(concat("'", used.name, "' is no hook point, and no SAVE or TEXTURE defines it",
+    used.place.fail(concat("'", used.name, "' is no hook point, and no SAVE, TEXTURE or BUFFER defines it",
                            did_you_mean(used.name, std::vector(names.begin(), names.end()))));
 }
 
@@ -34,8 +35,6 @@ void refuse_unknown_textures(const ShaderFiles& files) {
         }
     }
 }
-
-}  // namespace
 
 Recipe make_recipe(ShaderFiles files) {
     refuse_unknown_textures(files);
@@ -52,17 +51,26 @@ Recipe make_recipe(ShaderFiles files) {
     return recipe;
 }
 
+}  // namespace
 }  // namespace mpv
 
-Recipe load_mpv_shaders(std::span<const std::filesystem::path> files) {
-    if (files.empty()) throw Error(ErrorCode::invalid_argument, "no mpv user shader was named");
+Recipe load_mpv_texts(std::span<const ShaderText> shaders, const FileReader& read_include) {
+    if (shaders.empty()) throw Error(ErrorCode::invalid_argument, "no mpv user shader was named");
     mpv::ShaderFiles parsed;
     mpv::UniqueNames owners;
-    for (const std::filesystem::path& file : files) {
-        parsed.push_back(
-            std::make_shared<mpv::ShaderFile>(file.string(), read_file(file), owners.take(file.stem().string())));
+    for (const auto& [text, file] : shaders) {
+        check_file_size(text.size(), file);
+        auto shader = std::make_shared<mpv::ShaderFile>(file.string(), text, owners.take(file.stem().string()));
+        shader->read_include = share_reader(read_include);
+        parsed.push_back(std::move(shader));
     }
     return mpv::make_recipe(std::move(parsed));
+}
+
+Recipe load_mpv_shaders(std::span<const std::filesystem::path> files) {
+    std::vector<ShaderText> shaders;
+    for (const std::filesystem::path& file : files) shaders.push_back({read_file(file), file});
+    return load_mpv_texts(shaders);
 }
 
 }  // namespace frameloom

@@ -73,14 +73,6 @@ std::string name_of_pass(const Block& block, std::string_view unnamed) {
 
 }  // namespace
 
-Code::Code(std::string_view text) : text_(text), pastes_tokens_(text.find("##") != std::string_view::npos) {
-    for (auto start = text.begin(); start != text.end();) {
-        const auto end = std::find_if_not(start, text.end(), is_name_letter);
-        if (const std::string_view word(start, end); is_name(word)) names_.insert(word);
-        start = std::find_if(end, text.end(), is_name_letter);
-    }
-}
-
 std::vector<const Expression*> Pass::expressions() const {
     std::vector<const Expression*> found;
     for (const auto* expression : {&when, &width, &height}) {

@@ -73,6 +73,15 @@ std::string PassList::append(PassSpec spec, PassWriter writer) {
     return name;
 }
 
+void PassList::add_resource(const Image& image, ResourceSpec spec) {
+    spec.name = image.from;
+    builder_.add_resource(std::move(spec));
+}
+
+void PassList::keep_channels(const Image& image, std::uint32_t channels) {
+    if (widenable_.contains(image.from) && writers_.at(image.from).widen(channels)) widened_.insert(image.from);
+}
+
 void PassList::skip(const Pass& pass, Skip why) {
     Location location = pass.place.location();
     location.pass = names_.take(pass.name);
@@ -99,6 +108,9 @@ Chain PassList::finish(const Image& picture, const std::optional<Alpha>& alpha) 
     chain.skipped = std::move(skipped_);
     drop_unread_glue(chain, {picture.from, alpha ? alpha->image.from : ""});
     drop_unused_resources(chain);
+    for (PassSpec& pass : chain.passes) {
+        if (widened_.contains(pass.name)) writers_.at(pass.name).write(pass);
+    }
 
     // Where the picture comes from the last pass, that pass restores alpha too, and no copy is needed.
     const auto last = chain.passes.empty() ? writers_.end() : writers_.find(chain.passes.back().name);

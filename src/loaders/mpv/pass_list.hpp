@@ -50,7 +50,13 @@ public:
     Image scale(const Image& picture, Extent size);
 
     void add_texture(const Image& image) { builder_.add_texture(image.from, image.table->pixels); }
+    void add_resource(const Image& image, ResourceSpec spec);
     void skip(const Pass& pass, Skip why);
+
+    // Lets `keep_channels` widen the pass's target.
+    void allow_widening(const std::string& pass) { widenable_.insert(pass); }
+    // Tells that a hook reads this many channels of an image.
+    void keep_channels(const Image& image, std::uint32_t channels);
 
     // Makes the last pass yield the colour of `picture` with `alpha`, or opaque.
     Chain finish(const Image& picture, const std::optional<Alpha>& alpha) &&;
@@ -63,6 +69,8 @@ private:
     ChainBuilder builder_;
     UniqueNames names_;
     std::set<std::string> hook_names_;
+    std::set<std::string> widenable_;
+    std::set<std::string> widened_;
     std::map<std::string, PassWriter> writers_;
     std::vector<SkippedPass> skipped_;
 };

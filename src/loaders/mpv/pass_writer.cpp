@@ -109,9 +109,20 @@ void PassWriter::bind(std::string_view name, const Image& image, const Mapping& 
     }
 }
 
-void PassWriter::set_code(std::string_view code, const Place& place) {
+void PassWriter::bind_storage(StorageDeclaration declaration, const std::string& resource) {
+    storage_.emplace_back(std::move(declaration), resource);
+}
+
+bool PassWriter::widen(std::uint32_t components) {
+    const Format before = target_format(components_);
+    components_ = std::max(components_, components);
+    return target_format(components_) != before;
+}
+
+void PassWriter::set_code(std::string_view code, const Place& place, std::shared_ptr<const FileReader> read_include) {
     code_ = code.substr(0, code.find_last_not_of(" \t\n") + 1);
     place_ = place;
+    read_include_ = std::move(read_include);
 }
 
 void PassWriter::write(PassSpec& spec) const {
@@ -121,12 +132,15 @@ void PassWriter::write(PassSpec& spec) const {
                        gathers(code_) ? steady_gather : "", declarations_, "#line ", place_.line, "\n", code_,
                        "\n\n#line ", last_line, "\n", main_function()),
         .file = place_.file,
+        .read_include = read_include_,
     };
     spec.program = compute_ ? Program(ComputeProgram{code, compute_->block}) : FragmentProgram{code};
     spec.size = Size::absolute(extent_);
     spec.format = target_format(components_);
     spec.source = source_ ? source_->from : "@input";
     spec.inputs = inputs_;
+    spec.storage.clear();
+    for (const auto& [declaration, resource] : storage_) spec.storage.push_back({declaration.variable, resource});
 }
 
 // An image has one sampler, under however many names it is bound.
@@ -157,6 +171,10 @@ std::string PassWriter::resources() const {
     };
     if (source_) add_sampler(0, *source_);
     for (std::size_t index = 0; index < inputs_.size(); ++index) add_sampler(index + 1, inputs_[index]);
+    std::size_t binding = inputs_.size() + 3;  // After the values and the target.
+    for (const auto& [declaration, resource] : storage_) {
+        text += concat("layout(binding = ", binding++, ", ", declaration.qualifiers, ") ", declaration.glsl);
+    }
     if (values_.empty()) return text;
     const std::string layout =
         values_.size() <= max_pushed_values ? "push_constant" : concat("binding = ", inputs_.size() + 1);

@@ -9,6 +9,7 @@
 
 #include "loaders/mpv/image.hpp"
 #include "loaders/mpv/shader_file.hpp"
+#include "loaders/mpv/storage.hpp"
 
 namespace frameloom::mpv {
 
@@ -23,12 +24,17 @@ public:
     // Defines NAME_tex and its kin. One that the code only measures is not `sampled`, and the pass does not read it.
     void bind(std::string_view name, const Image& image, const Mapping& mapping = {}, bool sampled = true);
 
+    void bind_storage(StorageDeclaration declaration, const std::string& resource);
+
     void declare(std::string_view glsl) { declarations_ += glsl; }
     // A member of the pass's block of live values, as in "float gain".
     void add_value(std::string member) { values_.push_back(std::move(member)); }
 
     // `place` is where the code begins.
-    void set_code(std::string_view code, const Place& place);
+    void set_code(std::string_view code, const Place& place, std::shared_ptr<const FileReader> read_include = nullptr);
+
+    // Gives the target at least this many channels. Returns whether its format changes.
+    bool widen(std::uint32_t components);
 
     // Makes the pass write this GLSL expression as its alpha, whatever `hook()` returns.
     [[nodiscard]] bool can_set_alpha() const { return !compute_ && components_ > 2; }
@@ -48,11 +54,13 @@ private:
     std::optional<Compute> compute_;
     std::optional<PassInput> source_;
     std::vector<PassInput> inputs_;
+    std::vector<std::pair<StorageDeclaration, std::string>> storage_;  // Each with its resource.
     std::vector<std::string> volume_samplers_;
     std::vector<std::string> values_;
     std::string declarations_;
     std::string code_;
     Place place_;
+    std::shared_ptr<const FileReader> read_include_;
     std::string alpha_;
 };
 

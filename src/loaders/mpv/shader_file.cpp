@@ -18,12 +18,14 @@ std::string without_trailing_blanks(std::string_view text) {
     return kept;
 }
 
-void add_table(ShaderFile& file, const Block& block) {
-    Table table = parse_table(block);
-    if (std::ranges::count(file.tables, table.name, &Table::name) > 0) {
-        block.directives.front().place.fail(concat("the texture '", table.name, "' is declared twice"));
+// BIND takes both kinds, so they share their names.
+void check_name_is_new(const ShaderFile& file, const Block& block, std::string_view what) {
+    const Directive& first = block.directives.front();
+    if (std::ranges::count(file.tables, first.name(), &Table::name) +
+            std::ranges::count(file.buffers, first.name(), &Buffer::name) >
+        0) {
+        first.place.fail(concat("the ", what, " '", first.name(), "' is declared twice"));
     }
-    file.tables.push_back(std::move(table));
 }
 
 void add_tunable(ShaderFile& file, const Block& block) {
@@ -86,7 +88,11 @@ ShaderFile::ShaderFile(std::string file_name, std::string_view bytes, std::strin
     for (const Block& block : blocks) {
         const std::string_view kind = block.directives.front().key;
         if (kind == "TEXTURE") {
-            add_table(*this, block);
+            check_name_is_new(*this, block, "texture");
+            tables.push_back(parse_table(block));
+        } else if (kind == "BUFFER") {
+            check_name_is_new(*this, block, "buffer");
+            buffers.push_back(parse_buffer(block));
         } else if (kind == "PARAM") {
             add_tunable(*this, block);
         } else {

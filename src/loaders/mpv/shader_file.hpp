@@ -4,7 +4,6 @@
 #include <array>
 #include <memory>
 #include <optional>
-#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,12 +11,14 @@
 #include "frameloom/chain/recipe.hpp"
 
 #include "loaders/mpv/blocks.hpp"
+#include "loaders/mpv/code.hpp"
 #include "loaders/mpv/expression.hpp"
 
 // An mpv user shader as it was declared, before any size is known.
 namespace frameloom::mpv {
 
 inline constexpr std::size_t max_binds = 32;         // Of one pass.
+inline constexpr std::size_t max_variables = 1024;   // Of one buffer.
 inline constexpr std::size_t max_parameters = 1024;  // Of one file, the choices of its enumerations counted too.
 
 // In the order in which they fire. The picture may change its size up to MAIN.
@@ -33,20 +34,6 @@ inline bool contains(const auto& names, std::string_view name) {
 inline std::string_view canonical(std::string_view name) {
     return name == "MAINPRESUB" ? "MAIN" : name;
 }
-
-// The body of a pass, with the names that occur in it, so that it is given only what it may use.
-class Code {
-public:
-    explicit Code(std::string_view text);
-
-    [[nodiscard]] std::string_view text() const { return text_; }
-    [[nodiscard]] bool mentions(std::string_view name) const { return pastes_tokens_ || names_.contains(name); }
-
-private:
-    std::string_view text_;
-    std::set<std::string_view> names_;
-    bool pastes_tokens_;  // A macro with ## can spell any name.
-};
 
 // A texture's name where a directive gives it.
 struct Reference {
@@ -89,6 +76,17 @@ struct Table {
     std::shared_ptr<const Pixels> pixels;  // The slices of a volume lie one below the other.
     Filter filter = Filter::nearest;
     Wrap wrap = Wrap::clamp;
+    std::optional<ResourceSpec> storage;  // With STORAGE, still unnamed. `pixels` is then null if there is no data.
+
+    [[nodiscard]] Extent slice() const;
+};
+
+// A BUFFER block.
+struct Buffer {
+    std::string_view name;
+    std::vector<std::string_view> variables;
+    std::string members;    // Their declarations, in GLSL.
+    ResourceSpec resource;  // Still unnamed. Only one with STORAGE is persistent, and may be written.
 };
 
 // A PARAM block.
@@ -113,13 +111,16 @@ struct ShaderFile {
     std::string owner;  // Of its parameters. No two files of a recipe have the same.
     std::vector<Pass> passes;
     std::vector<Table> tables;
+    std::vector<Buffer> buffers;
     std::vector<Tunable> tunables;
+    std::shared_ptr<const FileReader> read_include;
 };
 
 using ShaderFiles = std::vector<std::shared_ptr<const ShaderFile>>;
 
 Pass parse_pass(const Block& block, std::string_view unnamed);
 Table parse_table(const Block& block);
+Buffer parse_buffer(const Block& block);
 Tunable parse_tunable(const Block& block);
 
 }  // namespace frameloom::mpv

@@ -1,5 +1,3 @@
-#include <charconv>
-
 #include "frameloom/chain/plan.hpp"
 
 #include "core/text.hpp"
@@ -8,7 +6,7 @@
 namespace frameloom::mpv {
 namespace {
 
-constexpr auto table_keys = std::to_array<std::string_view>({"SIZE", "FORMAT", "FILTER", "BORDER"});
+constexpr auto table_keys = std::to_array<std::string_view>({"SIZE", "FORMAT", "FILTER", "BORDER", "STORAGE"});
 // In the order of `Filter` and `Wrap`.
 constexpr auto table_filters = std::to_array<std::string_view>({"LINEAR", "NEAREST"});
 constexpr auto table_borders = std::to_array<std::string_view>({"CLAMP", "REPEAT", "MIRROR"});
@@ -37,21 +35,6 @@ TableFormat read_table_format(const Directive& directive) {
             .stored = *find_format(concat(layout == "rgb" ? "rgba" : layout, stored_depth))};
 }
 
-std::vector<std::byte> decode_hexadecimal(const Block& block) {
-    std::string digits;
-    for (const std::string_view word : split_words(block.body)) digits += word;
-    std::vector<std::byte> bytes;
-    for (std::size_t at = 0; at < digits.size(); at += 2) {
-        const std::string_view pair = std::string_view(digits).substr(at, 2);
-        std::uint8_t byte = 0;
-        if (std::from_chars(pair.data(), pair.data() + pair.size(), byte, 16).ptr - pair.data() != 2) {
-            block.body_place.fail(concat("the texture's data has '", pair, "' for a hexadecimal byte"));
-        }
-        bytes.push_back(std::byte{byte});
-    }
-    return bytes;
-}
-
 Pixels convert_texels(std::span<const std::byte> bytes, Extent extent, const TableFormat& format) {
     const auto values = decode_texels({{extent.width * format.channels, extent.height}, format.written, bytes});
     std::vector<Texel> texels(values.size() / format.channels, {0, 0, 0, 1});
@@ -60,7 +43,7 @@ Pixels convert_texels(std::span<const std::byte> bytes, Extent extent, const Tab
 }
 
 Pixels read_texels(const Block& block, Extent extent, TableFormat format) {
-    std::vector<std::byte> bytes = decode_hexadecimal(block);
+    std::vector<std::byte> bytes = decode_hexadecimal(block, "texture");
     const std::uint64_t count = std::uint64_t{extent.width} * extent.height;
     // mpv's older renderer takes halves for "16f", except on OpenGL. The length tells which the author wrote.
     const bool stores_halves = format_info(format.stored).name.ends_with("16f");
@@ -75,12 +58,34 @@ Pixels read_texels(const Block& block, Extent extent, TableFormat format) {
     return {extent, format.stored, std::move(bytes)};
 }
 
+Extent stacked_extent(const Table& table, const Place& place) {
+    Extent extent{table.size.front(), 1};
+    for (const std::uint32_t side : std::span(table.size).subspan(1)) extent.height *= side;
+    if (extent.height > max_image_side) {
+        place.fail(concat("a texture's height times its depth may be ", max_image_side), ErrorCode::limit_exceeded);
+    }
+    return extent;
+}
+
+ResourceSpec storage_of(const Table& table, Format format, const Place& place) {
+    const std::uint32_t depth = table.size.size() == 3 ? table.size.back() : 1;
+    ResourceSpec spec{.form = depth > 1 ? ResourceForm::volume : ResourceForm::image,
+                      .size = Size::absolute(table.slice()),
+                      .depth = depth,
+                      .format = format,
+                      .persistent = true,
+                      .location = place.location()};
+    if (table.pixels) spec.data = {table.pixels, &table.pixels->bytes};
+    return spec;
+}
+
 }  // namespace
 
 Table parse_table(const Block& block) {
     const Directive& first = block.directives.front();
     Table table{.name = first.name(), .size = {1, 1}};
     std::optional<TableFormat> format;
+    bool is_storage = false;
     for (const Directive& directive : std::span(block.directives).subspan(1)) {
         if (directive.key == "SIZE") {
             table.size = directive.counts(1, 3, max_image_side);
@@ -90,20 +95,23 @@ Table parse_table(const Block& block) {
             table.filter = static_cast<Filter>(directive.one_of(table_filters));
         } else if (directive.key == "BORDER") {
             table.wrap = static_cast<Wrap>(directive.one_of(table_borders));
+        } else if (directive.key == "STORAGE") {
+            is_storage = true;
         } else {
             directive.refuse(table_keys);
         }
     }
     if (!format) first.place.fail(concat("the texture '", table.name, "' has no FORMAT"));
 
-    Extent extent{table.size.front(), 1};
-    for (const std::uint32_t side : std::span(table.size).subspan(1)) extent.height *= side;
-    if (extent.height > max_image_side) {
-        first.place.fail(concat("a texture's height times its depth may be ", max_image_side),
-                         ErrorCode::limit_exceeded);
-    }
-    table.pixels = std::make_shared<Pixels>(read_texels(block, extent, *format));
+    const bool starts_as_zeros = is_storage && split_words(block.body).empty();
+    if (!starts_as_zeros)
+        table.pixels = std::make_shared<Pixels>(read_texels(block, stacked_extent(table, first.place), *format));
+    if (is_storage) table.storage = storage_of(table, format->stored, first.place);
     return table;
+}
+
+Extent Table::slice() const {
+    return {size.front(), size.size() > 1 ? size[1] : 1};
 }
 
 }  // namespace frameloom::mpv

@@ -6,8 +6,9 @@
 
 #include "loaders/mpv/shader_file.hpp"
 
-// A chain's images are all 2D. A TEXTURE of one or three dimensions, here a volume, is stored as a 2D image, and its
-// name in GLSL is a constant of a type for which the texture functions are overloaded.
+// A sampled TEXTURE of one or three dimensions, here a volume, is stored as a 2D image, and its name in GLSL is a
+// constant of a type for which the texture functions are overloaded. A chain has no lines, and filtering here gives
+// a look-up table exact weights, where a device's have 8 bits.
 namespace frameloom::mpv {
 
 inline bool is_volume(const Table* table) {

@@ -1,16 +1,16 @@
-#include "loaders/toml/chain_file.hpp"
-
 #include <algorithm>
 #include <cmath>
-#include <set>
+#include <map>
 
 #include "frameloom/chain/builder.hpp"
 #include "frameloom/chain/plan.hpp"
+#include "frameloom/loaders/load.hpp"
 
 #include "chain/parameters.hpp"
 #include "chain/refusals.hpp"
 #include "core/files.hpp"
 #include "loaders/toml/expand.hpp"
+#include "loaders/toml/resource_table.hpp"
 
 namespace frameloom {
 namespace {
@@ -56,18 +56,42 @@ Parameter read_parameter(const Field& entry) {
 }
 
 Textures read_textures(const Field& table, NamedFiles& files) {
-    const std::set<std::string_view> reserved{"", "input", "motion", "depth", "luma", "chroma"};
     Textures textures;
     for (const Field& entry : table.entries()) {
-        if (reserved.contains(entry.key())) {
-            entry.refuse("'", entry.key(), "' is a reserved name; give the texture another");
-        }
-        textures.emplace("@" + entry.key(), files.texture(entry));
+        const std::string name = outside_name_of(entry);
+        textures.emplace(name, files.texture(entry));
     }
     return textures;
 }
 
-std::vector<PassTable> read_passes(const Field& root, NamedFiles& files) {
+std::vector<ResourceSpec> read_resources(const Field& root, NamedFiles& files, ColorMode color) {
+    std::vector<ResourceSpec> resources;
+    for (const ResourceForm form :
+         {ResourceForm::image, ResourceForm::volume, ResourceForm::cube, ResourceForm::buffer}) {
+        const std::optional<Field> table = root.find(concat(to_string(form), "s"));
+        if (!table) continue;
+        for (const Field& entry : table->entries()) resources.push_back(read_resource_table(entry, form, files, color));
+    }
+    return resources;
+}
+
+// What the result is follows from the last pass, where that says.
+void read_output(const Field& root, const PassTable& last, Recipe& recipe) {
+    const std::optional<Encoding>& encoding = last.spec.encoding;
+    if (last.effect) recipe.output = last.effect->output;
+    if (encoding) recipe.output = encoding->kind;
+    if (encoding && encoding->kind == OutputKind::color) {
+        recipe.output_color = encoding->transfer == TransferFunction::linear ? ColorMode::linear : ColorMode::stored;
+    }
+    const std::optional<Field> output = root.find("output");
+    if (!output) return;
+    recipe.output = output->choice_of<OutputKind>({"color", "data"});
+    if (encoding && encoding->kind != recipe.output) {
+        output->refuse("'output' contradicts the 'encoding' of the last pass, '", last.spec.name, "'; keep one");
+    }
+}
+
+std::vector<PassTable> read_passes(const Field& root, NamedFiles& files, ColorMode color) {
     const std::optional<Field> list = root.find("pass");
     if (list && !list->is_list()) list->refuse("each pass begins with [[pass]], in double brackets");
     const std::vector<Field> tables = list ? list->items() : std::vector<Field>{};
@@ -77,7 +101,7 @@ std::vector<PassTable> read_passes(const Field& root, NamedFiles& files) {
     std::vector<PassTable> passes;
     std::map<std::string, std::uint32_t> lines;
     for (const Field& table : tables) {
-        const PassSpec& spec = passes.emplace_back(read_pass_table(table, files)).spec;
+        const PassSpec& spec = passes.emplace_back(read_pass_table(table, files, color)).spec;
         const auto [first, is_new] = lines.emplace(spec.name, table.line());
         if (!is_new) refuse_pass(spec, "has a duplicate name, first used on line ", first->second);
     }
@@ -86,15 +110,18 @@ std::vector<PassTable> read_passes(const Field& root, NamedFiles& files) {
 
 }  // namespace
 
-Recipe parse_chain_file(std::string_view bytes, const std::filesystem::path& file, const LoadOptions& options) {
-    const Field root = Field::parse(bytes, file.string());
+Recipe load_chain_text(std::string_view text, const std::filesystem::path& file, const LoadOptions& options) {
+    const Field root = Field::parse(text, file.string());
     check_version(root);
-    root.allow_keys({"version", "color", "output", "params", "textures", "pass"});
+    root.allow_keys(
+        {"version", "color", "output", "params", "textures", "images", "volumes", "cubes", "buffers", "pass"});
 
     Recipe recipe{.name = file.stem().string()};
     NamedFiles files(file, options);
-    ChainFile contents{.passes = read_passes(root, files)};
+    ChainFile contents;
     if (const auto color = root.find("color")) contents.color = color->choice_of<ColorMode>({"linear", "stored"});
+    contents.passes = read_passes(root, files, contents.color);
+    contents.resources = read_resources(root, files, contents.color);
     if (const auto textures = root.find("textures")) contents.textures = read_textures(*textures, files);
     if (const auto params = root.find("params")) {
         for (const Field& entry : params->entries()) recipe.parameters.push_back(read_parameter(entry));
@@ -102,10 +129,9 @@ Recipe parse_chain_file(std::string_view bytes, const std::filesystem::path& fil
     for (const PassTable& pass : contents.passes) {
         if (pass.effect) adopt_parameters(recipe, *pass.effect, pass.spec.name);
     }
-    if (const auto& last = contents.passes.back().effect) recipe.output = last->output;
-    if (const auto output = root.find("output")) recipe.output = output->choice_of<OutputKind>({"color", "data"});
 
     recipe.input_color = recipe.output_color = contents.color;
+    read_output(root, contents.passes.back(), recipe);
     recipe.files = files.paths();
     recipe.make = [shared = std::make_shared<const ChainFile>(std::move(contents))](const ChainInputs& inputs,
                                                                                     const Values& structural) {
@@ -115,7 +141,7 @@ Recipe parse_chain_file(std::string_view bytes, const std::filesystem::path& fil
 }
 
 Recipe load_chain_file(const std::filesystem::path& file, const LoadOptions& options) {
-    return parse_chain_file(read_file(file), file, options);
+    return load_chain_text(read_file(file, options.read_file ? &options.read_file : nullptr), file, options);
 }
 
 }  // namespace frameloom

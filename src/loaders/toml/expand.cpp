@@ -12,7 +12,8 @@ namespace {
 
 bool refers_to(const PassSpec& spec, std::string_view name) {
     return spec.source == name || spec.size.width.name == name ||
-           std::ranges::count(spec.inputs, name, &PassInput::from) > 0;
+           std::ranges::count(spec.inputs, name, &PassInput::from) > 0 ||
+           std::ranges::any_of(spec.bind, [&](const BoundValue& value) { return value.size.width.name == name; });
 }
 
 // For a host that has only RGB, makes the plane if a pass wants it. It is encoded as most video's are, so that one
@@ -30,6 +31,15 @@ void derive_plane(const std::string& plane, ColorMode color, ChainBuilder& build
     const Renames renames{{external, derived}};
     for (PassSpec& spec : specs) rename_references(spec, renames);
     if (specs.front().source.empty()) specs.front().source = chain_input;
+}
+
+// A plane that the host lacks would be derived at the input's size.
+ResourceSpec sized_for(ResourceSpec resource, const ChainInputs& inputs) {
+    for (Length* length : {&resource.size.width, &resource.size.height}) {
+        const bool is_plane = length->name == "@luma" || length->name == "@chroma";
+        if (is_plane && !inputs.externals.contains(length->name)) length->name = chain_input;
+    }
+    return resource;
 }
 
 void add_effect(ChainBuilder& builder, const PassSpec& spec, const Recipe& effect, const Values& structural) {
@@ -59,6 +69,7 @@ Chain expand_chain_file(const ChainFile& file, const ChainInputs& inputs, const 
     specs.reserve(file.passes.size());
     for (const PassTable& pass : file.passes) specs.push_back(pass.spec);
     for (const char* plane : {"luma", "chroma"}) derive_plane(plane, file.color, builder, specs);
+    for (const ResourceSpec& resource : file.resources) builder.add_resource(sized_for(resource, inputs));
 
     // What feeds an effect may take its shape from a persistent pass further down.
     for (std::size_t i = 0; i < specs.size(); ++i) {

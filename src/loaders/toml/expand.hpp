@@ -10,6 +10,7 @@ namespace frameloom {
 struct ChainFile {
     std::vector<PassTable> passes;
     Textures textures;
+    std::vector<ResourceSpec> resources;
     ColorMode color = ColorMode::linear;
 };
 

@@ -1,56 +1,13 @@
 #include "loaders/toml/pass_table.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "chain/parameters.hpp"
 #include "loaders/effect_names.hpp"
+#include "loaders/toml/common_keys.hpp"
 
 namespace frameloom {
 namespace {
-
-Extent read_pair(const Field& field, std::string_view example) {
-    const std::vector<Field> items = field.is_list() ? field.items() : std::vector<Field>{};
-    if (items.size() != 2) field.refuse("'", field.key(), "' must be two whole numbers, as in ", example);
-    return {items[0].positive(), items[1].positive()};
-}
-
-Size read_relative_size(const Field& table) {
-    table.allow_keys({"of", "fraction", "round"});
-    Length length;
-    if (const auto anchor = table.find("of"); anchor && anchor->is_table()) {
-        anchor->allow_keys({"pass"});
-        length.anchor = Anchor::named;
-        length.name = anchor->require("pass").name();
-    } else if (anchor) {
-        length.anchor = anchor->choice_of<Anchor>({"source", "input", "output"});
-    }
-    if (const auto field = table.find("fraction")) {
-        const Extent fraction = read_pair(*field, "[1, 2]");
-        length.numerator = fraction.width;
-        length.denominator = fraction.height;
-    }
-    if (const auto field = table.find("round")) length.rounding = field->choice_of<Rounding>({"down", "nearest"});
-    return {length, length};
-}
-
-Size read_size(const Field& field) {
-    if (field.is_table()) return read_relative_size(field);
-    if (!field.is_text()) return Size::absolute(read_pair(field, "[640, 360], or a name such as \"half\""));
-    const std::array sizes{Size::of_source(), Size::of_input(), Size::of_output(), Size::half(), Size::quarter()};
-    return sizes.at(field.choice_of<std::size_t>({"source", "input", "output", "half", "quarter"}));
-}
-
-Format read_format(const Field& field) {
-    std::vector<std::string_view> names;
-    for (const FormatInfo& info : all_formats()) names.push_back(info.name);
-    return all_formats()[field.choice(names)].format;
-}
-
-bool read_flag(const Field& table, std::string_view key) {
-    const std::optional<Field> field = table.find(key);
-    return field && field->flag();
-}
 
 void read_sampling(const Field& table, Filter& filter, Wrap& wrap) {
     if (const auto field = table.find("filter")) filter = field->choice_of<Filter>({"linear", "nearest"});
@@ -61,11 +18,35 @@ PassInput read_input(const Field& table) {
     if (!table.is_table()) {
         table.refuse("each of 'inputs' must be a table, as in { sampler = \"blurTex\", from = \"blur\" }");
     }
-    table.allow_keys({"sampler", "from", "previous_frame", "filter", "wrap"});
+    table.allow_keys({"sampler", "from", "previous_frame", "frames_back", "mips", "filter", "wrap"});
     PassInput input{.sampler = table.require("sampler").name(), .from = table.require("from").name()};
     input.previous_frame = read_flag(table, "previous_frame");
+    if (const auto field = table.find("frames_back")) input.frames_back = field->whole();
+    input.mips = read_flag(table, "mips");
     read_sampling(table, input.filter, input.wrap);
     return input;
+}
+
+Meaning read_meaning(const Field& field) {
+    std::vector<std::string_view> names;
+    for (int index = 0; index <= static_cast<int>(Meaning::quad_matrix); ++index) {
+        names.push_back(to_string(static_cast<Meaning>(index)));
+    }
+    return static_cast<Meaning>(field.choice(names));
+}
+
+BoundValue read_bound_value(const Field& entry) {
+    if (!entry.is_table()) return {.member = entry.key(), .meaning = read_meaning(entry)};
+    entry.allow_keys({"meaning", "of", "fraction", "round", "modulus"});
+    BoundValue value{
+        .member = entry.key(), .meaning = read_meaning(entry.require("meaning")), .size = read_relative_size(entry)};
+    for (const Field& field : entry.entries()) {
+        const Meaning taken_by = field.key() == "modulus" ? Meaning::frame : Meaning::size;
+        if (field.key() == "meaning" || value.meaning == taken_by) continue;
+        field.refuse("'", field.key(), "' is only for the meaning '", to_string(taken_by), "'");
+    }
+    if (const auto field = entry.find("modulus")) value.modulus = field->positive();
+    return value;
 }
 
 // A table inside stands for a struct, whose members the shader knows as "light.color".
@@ -96,28 +77,54 @@ Field program_field(const Field& table) {
     return *program;
 }
 
+ShaderCode read_code(const Field& field, NamedFiles& files) {
+    return field.key().ends_with("glsl") ? files.inline_shader(field) : files.shader(field);
+}
+
+std::optional<Field> vertex_field(const Field& table) {
+    const std::optional<Field> file = table.find("vertex");
+    const std::optional<Field> glsl = table.find("vertex_glsl");
+    if (file && glsl) glsl->refuse("it has both 'vertex' and 'vertex_glsl'; keep one");
+    return file ? file : glsl;
+}
+
 Program read_program(const Field& table, NamedFiles& files) {
     const Field field = program_field(table);
-    ShaderCode code = field.key().ends_with("glsl") ? files.inline_shader(field) : files.shader(field);
+    ShaderCode code = read_code(field, files);
+    const std::optional<Field> vertex = vertex_field(table);
     const std::optional<Field> block = table.find("block");
     if (!field.key().starts_with("compute")) {
         if (block) block->refuse("'block' is for compute passes only");
-        return FragmentProgram{std::move(code)};
+        return FragmentProgram{std::move(code), vertex ? std::optional(read_code(*vertex, files)) : std::nullopt};
     }
+    if (vertex) vertex->refuse("'", vertex->key(), "' is for fragment passes only");
     return ComputeProgram{std::move(code), block ? std::optional(read_pair(*block, "[16, 16]")) : std::nullopt};
 }
 
-void read_shader_pass(const Field& table, NamedFiles& files, PassSpec& spec) {
+void read_bindings(const Field& table, PassSpec& spec) {
+    if (const auto field = table.find("push")) read_push(*field, "", spec.push);
+    if (const auto field = table.find("inputs")) {
+        for (const Field& input : field->items()) spec.inputs.push_back(read_input(input));
+    }
+    if (const auto field = table.find("storage")) {
+        for (const Field& entry : field->entries()) spec.storage.push_back({entry.key(), entry.name()});
+    }
+    if (const auto field = table.find("bind")) {
+        for (const Field& entry : field->entries()) spec.bind.push_back(read_bound_value(entry));
+    }
+}
+
+void read_shader_pass(const Field& table, NamedFiles& files, ColorMode color, PassSpec& spec) {
     if (const auto field = table.find("params")) {
         field->refuse("'params' is for effects; a shader's values go in 'push'");
     }
     if (const auto field = table.find("size")) spec.size = read_size(*field);
     if (const auto field = table.find("format")) spec.format = read_format(*field);
     if (const auto field = table.find("mips")) spec.mips = field->positive();
-    if (const auto field = table.find("push")) read_push(*field, "", spec.push);
-    if (const auto field = table.find("inputs")) {
-        for (const Field& input : field->items()) spec.inputs.push_back(read_input(input));
-    }
+    if (const auto field = table.find("encoding")) spec.encoding = read_encoding(*field, color);
+    read_bindings(table, spec);
+    if (const auto field = table.find("source_frames_back")) spec.source_frames_back = field->whole();
+    spec.source_mips = read_flag(table, "source_mips");
     read_sampling(table, spec.filter, spec.wrap);
     spec.source_previous_frame = read_flag(table, "source_previous_frame");
     spec.persistent = read_flag(table, "persistent");
@@ -164,13 +171,23 @@ void check_value_name(const Field& field) {
     }
 }
 
-PassTable read_pass_table(const Field& table, NamedFiles& files) {
+PassTable read_pass_table(const Field& table, NamedFiles& files, ColorMode color) {
     const std::optional<Field> effect = table.find("effect");
     const std::optional<Field> name = table.find("name") ? table.find("name") : effect;
     const Field named = name ? table.within_pass(name->name()) : table;
-    named.allow_keys({"name", "fragment", "glsl", "compute", "compute_glsl", "block", "effect", "params", "size",
-                      "format", "source", "source_previous_frame", "persistent", "frame_history", "inputs", "filter",
-                      "wrap", "mips", "push"});
+    named.allow_keys({"name",         "fragment",
+                      "glsl",         "compute",
+                      "compute_glsl", "block",
+                      "effect",       "params",
+                      "size",         "format",
+                      "source",       "source_previous_frame",
+                      "persistent",   "frame_history",
+                      "inputs",       "filter",
+                      "wrap",         "mips",
+                      "push",         "vertex",
+                      "vertex_glsl",  "source_frames_back",
+                      "source_mips",  "storage",
+                      "bind",         "encoding"});
     PassTable pass{.spec = {.name = (name ? *name : table.require("name")).name(),
                             .origin = table.place(),
                             .location = table.location()}};
@@ -178,7 +195,7 @@ PassTable read_pass_table(const Field& table, NamedFiles& files) {
     if (effect) {
         pass.effect = read_effect(named);
     } else {
-        read_shader_pass(named, files, pass.spec);
+        read_shader_pass(named, files, color, pass.spec);
     }
     return pass;
 }

@@ -15,7 +15,7 @@ struct PassTable {
     std::optional<Recipe> effect;  // With the table's `params` as its defaults.
 };
 
-PassTable read_pass_table(const Field& table, NamedFiles& files);
+PassTable read_pass_table(const Field& table, NamedFiles& files, ColorMode color);
 
 // Refuses the name of a parameter or push value that Frameloom fills in itself.
 void check_value_name(const Field& field);

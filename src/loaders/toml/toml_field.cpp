@@ -122,6 +122,10 @@ std::uint32_t Field::positive() const {
     return static_cast<std::uint32_t>(whole);
 }
 
+std::uint32_t Field::whole() const {
+    return node_->is_integer() && node_->as_integer()->get() == 0 ? 0 : positive();
+}
+
 Value Field::number() const {
     if (!node_->is_number()) refuse_kind("a number");
     return value();

@@ -48,6 +48,7 @@ public:
 
     [[nodiscard]] bool flag() const;
     [[nodiscard]] std::uint32_t positive() const;
+    [[nodiscard]] std::uint32_t whole() const;  // Zero too.
     [[nodiscard]] Value number() const;
     [[nodiscard]] Value value() const;  // A boolean, a number or a list of them; lists in a list are joined.
     [[nodiscard]] const std::string& text() const;

@@ -24,23 +24,23 @@ std::string to_entry(const Translation& translation) {
     return entry.str();
 }
 
-bool is_unchanged(const IncludedFile& file) {
+bool is_unchanged(const IncludedFile& file, const FileReader* reader) {
     try {
-        return digest({read_file(file.path)}) == file.digest;
+        return digest({read_file(file.path, reader)}) == file.digest;
     } catch (const Error&) {
         return false;  // Compiling says where it was included.
     }
 }
 
 // Nothing if an include has changed since.
-std::optional<Translation> from_entry(const std::string& bytes) {
+std::optional<Translation> from_entry(const std::string& bytes, const FileReader* reader) {
     Translation translation;
     std::istringstream entry(bytes);
     std::size_t count = 0;
     for (entry >> count; count > 0; --count) {
         std::string path, checksum;
         entry >> std::quoted(path) >> checksum;
-        if (!is_unchanged(translation.includes.emplace_back(IncludedFile{path, checksum}))) return std::nullopt;
+        if (!is_unchanged(translation.includes.emplace_back(IncludedFile{path, checksum}), reader)) return std::nullopt;
     }
     translation.spirv = as_words(std::string_view(bytes).substr(static_cast<std::size_t>(entry.tellg()) + 1));
     return translation;
@@ -59,7 +59,7 @@ Shader compile_glsl(const Glsl& source, const Cache& cache) {
     const std::string key =
         digest({"glsl", concat(static_cast<int>(source.kind), " ", source.first_line), name, source.text});
     const std::optional<std::string> entry = cache.load(key);
-    std::optional<Translation> translation = entry ? from_entry(*entry) : std::nullopt;
+    std::optional<Translation> translation = entry ? from_entry(*entry, source.read_include) : std::nullopt;
     if (!translation) {
         translation = translate(source);
         cache.store(key, to_entry(*translation));

@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "frameloom/core/text.hpp"
+
 #include "shader/compile/cache.hpp"
 #include "shader/shader.hpp"
 
@@ -22,6 +24,7 @@ struct Glsl {
     std::filesystem::path file = "shader";  // Named in errors. Includes are relative to it. It need not exist.
     std::uint32_t first_line = 1;           // Of `text` in that file.
     Inputs inputs = Inputs::uv;
+    const FileReader* read_include = nullptr;  // If null, includes come from the disk.
 };
 
 Shader compile_glsl(const Glsl& source, const Cache& cache);

@@ -19,7 +19,7 @@ constexpr int max_messages = 8;
 
 class Includer : public shaderc::CompileOptions::IncluderInterface {
 public:
-    explicit Includer(std::vector<IncludedFile>& files) : files_(files) {}
+    Includer(std::vector<IncludedFile>& files, const FileReader* reader) : files_(files), reader_(reader) {}
 
     shaderc_include_result* GetInclude(const char* wanted, shaderc_include_type, const char* from,
                                        size_t depth) override {
@@ -70,7 +70,7 @@ private:
 
     std::string read(const std::filesystem::path& path) {
         const auto is_path = [&](const std::filesystem::path& other) { return is_same(other, path); };
-        const std::string bytes = read_file(path);
+        const std::string bytes = read_file(path, reader_);
         if (std::ranges::count(files_, path, &IncludedFile::path) == 0) files_.push_back({path, digest({bytes})});
         if (std::ranges::any_of(once_, is_path)) return "\n";
         bytes_ += bytes.size();
@@ -80,12 +80,14 @@ private:
         return text;
     }
 
-    static bool is_same(const std::filesystem::path& a, const std::filesystem::path& b) {
+    [[nodiscard]] bool is_same(const std::filesystem::path& a, const std::filesystem::path& b) const {
+        if (reader_ != nullptr) return a.lexically_normal() == b.lexically_normal();
         std::error_code missing;
         return std::filesystem::equivalent(a, b, missing);
     }
 
     std::vector<IncludedFile>& files_;
+    const FileReader* reader_;
     std::list<Answer> answers_;
     std::vector<std::filesystem::path> open_;
     std::vector<std::filesystem::path> once_;
@@ -127,7 +129,7 @@ Translation translate(const Glsl& source) {
     options.SetTargetEnvironment(shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_1);
     options.SetForcedVersionProfile(460, shaderc_profile_core);
     options.SetSuppressWarnings();
-    options.SetIncluder(std::make_unique<Includer>(translation.includes));
+    options.SetIncluder(std::make_unique<Includer>(translation.includes, source.read_include));
 
     const std::string name = source.file.string();
     const std::string text =
