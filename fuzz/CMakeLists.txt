@@ -2,7 +2,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 foreach(source IN LISTS sources)
     cmake_path(GET source STEM name)
-    frameloom_add_program(fuzz_${name} SOURCES ${source} LIBRARIES frameloom::loaders frameloom::shader)
+    frameloom_add_program(fuzz_${name} SOURCES ${source} LIBRARIES frameloom::inspect frameloom::loaders frameloom::shader)
     frameloom_use_private_headers(fuzz_${name})
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
 endforeach()

@@ -1,6 +1,8 @@
 #include <map>
+#include <utility>
 
 #include "core/text.hpp"
+#include "inspect/plan_words.hpp"
 #include "inspect/snapshot_words.hpp"
 #include "inspect/wording.hpp"
 
@@ -105,6 +107,57 @@ void write_synchronization(DotWriter& dot, const SnapshotWords& words) {
     }
 }
 
+void write_planned_nodes(DotWriter& dot, const Plan& plan) {
+    const auto keepers = find_keepers(plan);
+    for (std::size_t index = 0; index < plan.passes.size(); ++index) {
+        const PlannedPass& pass = plan.passes[index];
+        const std::uint32_t kept = plan.slots[pass.slot].frames_kept;
+        std::vector<std::string> lines{
+            pass.spec.name, joined({to_string(pass.shape), own_encoding_text(pass, plan)}),
+            joined({concat("slot ", pass.slot), pass.spec.persistent ? "persistent" : "",
+                    kept > 1 ? frames_kept_text(kept) : "", pass.last_consumer < 0 ? "unread" : "",
+                    &pass == &plan.output() ? "output" : "", has_vertex_stage(pass) ? "vertex stage" : ""})};
+        for (const PlannedValue& value : pass.bound) lines.push_back(concat(value.member, " = ", meaning_text(value)));
+        dot.node(concat("pass", index), lines,
+                 !keepers[index]        ? culled_look
+                 : pass.spec.persistent ? kept_look
+                                        : pass_look);
+    }
+    for (std::size_t index = 0; index < plan.resources.size(); ++index) {
+        const PlannedResource& resource = plan.resources[index];
+        dot.node(concat("resource", index), {resource.spec.name, form_text(resource), lifetime_text(resource)},
+                 resource.frames_kept > 0 ? import_look : data_look);
+    }
+}
+
+void write_planned_edges(DotWriter& dot, const Plan& plan) {
+    std::map<std::string, std::string> externals;  // name to node
+    const auto node_of = [&](const PlannedInput& input) {
+        if (input.pass) return concat("pass", *input.pass);
+        if (input.resource) return concat("resource", *input.resource);
+        const auto [found, is_new] = externals.try_emplace(input.from, concat("external", externals.size()));
+        if (is_new)
+            dot.node(found->second, {input.from, input.from == chain_input ? to_string(plan.input) : ""}, data_look);
+        return found->second;
+    };
+    for (std::size_t index = 0; index < plan.passes.size(); ++index) {
+        const PlannedPass& pass = plan.passes[index];
+        const std::string id = concat("pass", index);
+        for (const PlannedInput& input : pass.inputs) {
+            dot.edge(node_of(input), id,
+                     joined({input.sampler == source_sampler ? "" : input.sampler, read_manner(input)}),
+                     input.age > 0 ? "style=dashed, constraint=false" : "");
+        }
+        // Storage is drawn below its first user, and above the others.
+        for (std::size_t entry = 0; entry < pass.storage.size(); ++entry) {
+            const std::string resource = concat("resource", pass.storage[entry]);
+            const bool is_first = std::cmp_equal(plan.resources[pass.storage[entry]].first_user, index);
+            dot.edge(is_first ? id : resource, is_first ? resource : id, pass.spec.storage[entry].variable,
+                     R"(dir=both, color="#178a73")");
+        }
+    }
+}
+
 }  // namespace
 
 std::string to_dot(const Snapshot& snapshot, const ReportOptions& options) {
@@ -117,28 +170,8 @@ std::string to_dot(const Snapshot& snapshot, const ReportOptions& options) {
 
 std::string to_dot(const Plan& plan, const ReportOptions& options) {
     DotWriter dot({options.title});
-    std::map<std::string, std::string> externals;  // name to node
-    for (std::size_t index = 0; index < plan.passes.size(); ++index) {
-        const PlannedPass& pass = plan.passes[index];
-        const std::string id = concat("pass", index);
-        const bool is_unread = pass.last_consumer < 0;
-        const char* look = pass.spec.persistent ? kept_look : pass_look;
-        dot.node(id,
-                 {pass.spec.name, to_string(pass.shape),
-                  joined({concat("slot ", pass.slot), pass.spec.persistent ? "persistent" : "",
-                          is_unread ? "unread" : "", &pass == &plan.output() ? "output" : ""})},
-                 is_unread ? culled_look : look);
-        for (const PlannedInput& input : pass.inputs) {
-            if (!input.pass && externals.try_emplace(input.from, concat("external", externals.size())).second) {
-                dot.node(externals[input.from], {input.from, input.from == chain_input ? to_string(plan.input) : ""},
-                         data_look);
-            }
-            dot.edge(input.pass ? concat("pass", *input.pass) : externals[input.from], id,
-                     joined({input.sampler == source_sampler ? "" : input.sampler,
-                             input.previous_frame ? "previous frame" : ""}),
-                     input.previous_frame ? "style=dashed, constraint=false" : "");
-        }
-    }
+    write_planned_nodes(dot, plan);
+    write_planned_edges(dot, plan);
     for (std::size_t index = 0; index < plan.skipped.size(); ++index) {
         dot.node(concat("skipped", index), {plan.skipped[index].name, "skipped: " + plan.skipped[index].reason},
                  culled_look);

@@ -19,8 +19,8 @@ struct ReportOptions {
 /// The layout may change between releases.
 [[nodiscard]] std::string to_text(const Snapshot& snapshot, const ReportOptions& options = {});
 
-/// The plan for people: each pass with its shape, slot, lifetime and inputs, then the slots, the skipped passes and the
-/// memory totals. The layout may change between releases.
+/// The plan for people: each pass with its shape, slot, lifetime and inputs, then the slots, the resources, the skipped
+/// passes and the memory totals. The layout may change between releases.
 [[nodiscard]] std::string to_text(const Plan& plan, const ReportOptions& options = {});
 
 /// The whole snapshot for programs. Later releases may add keys.
@@ -32,7 +32,7 @@ struct ReportOptions {
 /// Passes, versions and waits for Graphviz.
 [[nodiscard]] std::string to_dot(const Snapshot& snapshot, const ReportOptions& options = {});
 
-/// Passes and what they sample, for Graphviz.
+/// Passes, what they sample and their storage, for Graphviz.
 [[nodiscard]] std::string to_dot(const Plan& plan, const ReportOptions& options = {});
 
 /// One self-contained page that shows the passes, the queues and the memory, and explains whatever is selected.

@@ -215,7 +215,7 @@ function drawLegend() {
   const has = (kind) => diagram.syncs.some((sync) => sync.kind === kind);
   for (const [shown, classes, text] of [
     [true, "edge", "data, from its writer to a reader"],
-    [diagram.edges.some((edge) => edge.previous_frame), "edge previous", "data of the previous frame"],
+    [diagram.edges.some((edge) => edge.previous_frame), "edge previous", "data of an earlier frame"],
     [diagram.edges.some((edge) => edge.from < 0), "edge outside", "data from outside"],
     [has("wait"), "wait", "wait for another queue"],
     [has("event"), "event", "event within a queue"],
