@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <sstream>
+#include <utility>
 
 #include "frameloom/core/error.hpp"
 #include "frameloom/effects/convert.hpp"
@@ -58,6 +60,30 @@ HostInputs host_inputs(const SourcePicture& source, FrameInfo frame) {
     return {.input = {source.rgb.extent, Format::rgba16f, {}},
             .externals = {{"@luma", source.luma}, {"@chroma", source.chroma}},
             .frame = frame};
+}
+
+// libplacebo leaves storage without data as it finds the memory, so the file gets zeros as data. It refuses data of
+// the wrong length, which checks Frameloom's layout too.
+std::string with_zeroed_storage(const std::filesystem::path& file, const Plan& plan) {
+    std::map<std::uint32_t, std::uint64_t> bytes_by_line;
+    for (const PlannedResource& resource : plan.resources) {
+        const ResourceSpec& spec = resource.spec;
+        if (!spec.data && spec.location.file == file.string()) {
+            bytes_by_line[spec.location.line] = resource.bytes;
+        }
+    }
+    std::istringstream lines(read_text(file) + "\n\n");
+    std::string text;
+    std::uint64_t due = 0;
+    std::uint32_t number = 0;
+    for (std::string line; std::getline(lines, line);) {
+        if (bytes_by_line.contains(++number)) due = bytes_by_line[number];
+        // It takes the data of "16f" as 32-bit floats.
+        if (line.starts_with("//!FORMAT") && line.find("16f") != std::string::npos) due *= 2;
+        if (due > 0 && line.find("//!") == std::string::npos) text.append(2 * std::exchange(due, 0), '0') += '\n';
+        text += line + '\n';
+    }
+    return text;
 }
 
 // The likeliest first. The even ones suit a chain that halves the output size and then doubles it.
@@ -166,7 +192,12 @@ std::vector<Pixels> Comparer::run_ours(const Recipe& recipe, const PostOptions& 
 }
 
 std::vector<Pixels> Comparer::run_reference(const Trial& trial, bool with_shader, Extent output_size) {
-    placebo_.load(files_of(trial, with_shader));
+    const Recipe recipe = load_mpv_shaders(files_of(trial, true));
+    const Plan plan = plan_chain(recipe, inputs_for(output_size), settings_of(trial, recipe));
+    std::vector<std::string> texts;
+    for (const std::filesystem::path& file : files_of(trial, with_shader))
+        texts.push_back(with_zeroed_storage(file, plan));
+    placebo_.load_texts(texts);
     if (with_shader) uploads_planes_ = frames_.front().is_video || placebo_.wants_planes();
     for (const auto& [name, value] : trial.settings) placebo_.set_parameter(name, value);
     std::vector<Pixels> outputs;

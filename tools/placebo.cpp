@@ -145,10 +145,15 @@ Placebo::Placebo(const PlaceboOptions& options) : state_(std::make_unique<State>
 Placebo::~Placebo() = default;
 
 void Placebo::load(std::span<const std::filesystem::path> files) {
+    std::vector<std::string> texts;
+    for (const std::filesystem::path& file : files) texts.push_back(read_text(file));
+    load_texts(texts);
+}
+
+void Placebo::load_texts(std::span<const std::string> texts) {
     state_->unload();
     state_->renderer = pl_renderer_create(state_->log, state_->vulkan->gpu);
-    for (const std::filesystem::path& file : files) {
-        const std::string text = read_text(file);
+    for (const std::string& text : texts) {
         const pl_hook* parsed = pl_mpv_user_shader_parse(state_->vulkan->gpu, text.data(), text.size());
         state_->require(parsed != nullptr, "read the shader");
         CountedHook& shader = state_->shaders.emplace_back(CountedHook{parsed, *parsed, &state_->target_bytes});

@@ -30,6 +30,7 @@ public:
 
     // Starts afresh with these mpv user shaders, or with none.
     void load(std::span<const std::filesystem::path> files);
+    void load_texts(std::span<const std::string> texts);
     // Whether they hook or bind a plane that RGB input lacks.
     [[nodiscard]] bool wants_planes() const;
 

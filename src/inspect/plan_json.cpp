@@ -32,7 +32,7 @@ PlanJson bound_value_json(const PlannedValue& value) {
     return json;
 }
 
-PlanJson resource_json(const PlannedResource& resource) {
+PlanJson planned_resource_json(const PlannedResource& resource) {
     const ResourceSpec& spec = resource.spec;
     PlanJson json{{"name", spec.name}, {"form", to_string(spec.form)}};
     if (spec.form != ResourceForm::buffer) {
@@ -93,7 +93,7 @@ std::string to_json(const Plan& plan) {
     for (const PlannedPass& pass : plan.passes) json["passes"].push_back(planned_pass_json(pass, plan));
     for (const Slot& slot : plan.slots) json["slots"].push_back(slot_json(slot, plan));
     json["resources"] = PlanJson::array();
-    for (const PlannedResource& resource : plan.resources) json["resources"].push_back(resource_json(resource));
+    for (const PlannedResource& resource : plan.resources) json["resources"].push_back(planned_resource_json(resource));
     json["skipped"] = PlanJson::array();
     for (const SkippedPass& pass : plan.skipped) {
         json["skipped"].push_back({{"name", pass.name},

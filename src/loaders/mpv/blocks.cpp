@@ -1,6 +1,7 @@
 #include "loaders/mpv/blocks.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <limits>
 
