@@ -26,6 +26,7 @@ public:
             .index = index,
             .time = *now_.time,
             .time_delta = std::max(0.0, *now_.time - now_.last_time.value_or(*now_.time)),
+            .timestamp = frame.timestamp.value_or(*now_.time),
             .pointer = frame.pointer,
             .far_depth = frame.reversed_depth ? 0.0F : 1.0F,
             .reprojection = now_.history.reprojection(),

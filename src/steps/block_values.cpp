@@ -27,6 +27,8 @@ Numbers numbers_of(Meaning meaning, std::uint32_t modulus, const FrameValues& fr
             return {frame.time};
         case Meaning::time_delta:
             return {frame.time_delta};
+        case Meaning::timestamp:
+            return {frame.timestamp};
         case Meaning::frame:
             return {static_cast<double>((modulus > 0 ? frame.index % modulus : frame.index) % (1U << 31))};
         case Meaning::pointer:
@@ -66,6 +68,7 @@ Value first_value(const PlannedValue& bound, const shader::Member& member) {
             return {width, height, 1 / width, 1 / height};
         case Meaning::time:
         case Meaning::time_delta:
+        case Meaning::timestamp:
         case Meaning::far_depth:
             break;
     }

@@ -19,6 +19,7 @@ struct FrameValues {
     std::uint64_t index = 0;
     double time = 0;
     double time_delta = 0;
+    double timestamp = 0;
     std::array<float, 4> pointer{};
     float far_depth = 1;
     Matrix reprojection = identity_matrix;

@@ -57,6 +57,10 @@ std::optional<InputFrame> InputFiles::read() {
         .reversed_depth = options_.reversed_depth,
         .output_size = output_size_,
     };
+    if (const auto& video = info().video) {
+        const double start = video->has_running_clock ? static_cast<double>(video->start_time) / AV_TIME_BASE : 0;
+        frame.info.timestamp = static_cast<double>(input->moment.timestamp) * av_q2d(info().time_base) - start;
+    }
 
     if (motion_) frame.motion = read_motion(frame);
     if (depth_) {

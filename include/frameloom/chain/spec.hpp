@@ -117,6 +117,7 @@ enum class Meaning : std::uint8_t {
     target_size,     ///< Width, height and their inverses; a member of two components gets the first two.
     size,            ///< The same of `BoundValue::size`.
     quad_matrix,     ///< Takes the quad of a vertex shader, from 0 to 1, onto the whole target.
+    timestamp,       ///< When a video shows the frame, in seconds; `time` where the host does not say.
 };
 
 /// As chain files spell it.

@@ -54,6 +54,7 @@ struct FrameInfo {
     std::optional<Extent> output_size;    ///< What the "output" anchor means. The result is not scaled to it.
     std::optional<PlaneEncoding> planes;  ///< Set where the externals "@luma" and "@chroma" hold the input too.
     std::optional<Encoding> encoding;     ///< Of the input, as for `ChainInputs::encoding`.
+    std::optional<double> timestamp;      ///< For `Meaning::timestamp`, in seconds. By default `time`.
 };
 
 /// A chain's resource in a graph. One of the two is set.

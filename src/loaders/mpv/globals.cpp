@@ -25,8 +25,8 @@ constexpr std::string_view delinearize_function =
 void declare_parameter(PassWriter& writer, const Code& code, const Tunable& tunable, const Globals& globals) {
     const std::string& name = tunable.parameter.name;
     if (tunable.source == Tunable::Source::time) {
-        writer.add_value("float flTime");
-        writer.declare(concat("#define ", name, " flTime\n"));
+        writer.add_value("float flTimestamp", {.member = "flTimestamp", .meaning = Meaning::timestamp});
+        writer.declare(concat("#define ", name, " flTimestamp\n"));
     } else if (tunable.source == Tunable::Source::user && !tunable.parameter.structural) {
         writer.add_value(concat(tunable.type, " ", name));
         define_if_tested(writer, code, name);

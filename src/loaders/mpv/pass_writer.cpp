@@ -126,6 +126,7 @@ void PassWriter::set_code(std::string_view code, const Place& place, std::shared
 }
 
 void PassWriter::write(PassSpec& spec) const {
+    spec.bind = bound_;
     const auto last_line = place_.line + std::ranges::count(code_, '\n');
     const ShaderCode code{
         .glsl = concat(subgroup_extensions(code_), stage_interface(), resources(), volume_functions(volume_samplers_),

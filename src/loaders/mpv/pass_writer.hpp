@@ -29,6 +29,10 @@ public:
     void declare(std::string_view glsl) { declarations_ += glsl; }
     // A member of the pass's block of live values, as in "float gain".
     void add_value(std::string member) { values_.push_back(std::move(member)); }
+    void add_value(std::string member, BoundValue meaning) {
+        add_value(std::move(member));
+        bound_.push_back(std::move(meaning));
+    }
 
     // `place` is where the code begins.
     void set_code(std::string_view code, const Place& place, std::shared_ptr<const FileReader> read_include = nullptr);
@@ -57,6 +61,7 @@ private:
     std::vector<std::pair<StorageDeclaration, std::string>> storage_;  // Each with its resource.
     std::vector<std::string> volume_samplers_;
     std::vector<std::string> values_;
+    std::vector<BoundValue> bound_;
     std::string declarations_;
     std::string code_;
     Place place_;

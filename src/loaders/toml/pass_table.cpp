@@ -29,7 +29,7 @@ PassInput read_input(const Field& table) {
 
 Meaning read_meaning(const Field& field) {
     std::vector<std::string_view> names;
-    for (int index = 0; index <= static_cast<int>(Meaning::quad_matrix); ++index) {
+    for (int index = 0; index <= static_cast<int>(Meaning::timestamp); ++index) {
         names.push_back(to_string(static_cast<Meaning>(index)));
     }
     return static_cast<Meaning>(field.choice(names));
