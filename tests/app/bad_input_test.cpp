@@ -9,10 +9,19 @@ protected:
         for (const char* name : {"out.png", "out0.png", "out.mkv"}) write(name, "earlier");
     }
 
+    // The frames before the damage may be kept, under the name that the message gives. Nothing else may change.
+    void expect_damage_found(const std::string& name, const std::string& output) {
+        expect_refusal(
+            concat("status=0; frameloom run linear.toml -i ", name, " -o ", output,
+                   " 2> ../said || status=$?; cat ../said >&2;",
+                   R"sh(rm -rf "$(sed -n "s/.*what is done is in '\(.*\)'$/\1/p" ../said)"; exit $status)sh"),
+            {name, "truncated or damaged"});
+    }
+
     void expect_truncation_found(const std::string& name, const std::string& output) {
         const std::string whole = read(name);
         write(name, whole.substr(0, whole.size() * 2 / 3));
-        expect_refusal(concat("frameloom run linear.toml -i ", name, " -o ", output), {name, "truncated or damaged"});
+        expect_damage_found(name, output);
     }
 };
 
@@ -56,7 +65,7 @@ TEST_F(BadInput, AVideoCutBetweenTwoFramesIsRefused) {
         // MPEG-TS and GIF state no length, so only a cut inside a packet shows.
         const int offset = name == "in.ts" || name == "in.gif" ? 20 : name == "in.avi" ? -8 : 0;
         write(name, read(name).substr(0, last_frame + offset));
-        expect_refusal(run, {name, "truncated or damaged"});
+        expect_damage_found(name, "out.png");
     }
 }
 

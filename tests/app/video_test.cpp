@@ -89,8 +89,8 @@ TEST_F(Video, SubtitlesAreCopiedOrSaidToBeLeftOut) {
     make_video(4, "-i in.srt -c:s copy -pix_fmt yuv420p in.mkv");
     output_of("frameloom run linear.toml -i in.mkv -o out.mkv");
     EXPECT_EQ(output_of("ffmpeg -i out.mkv -f srt -"), subtitles);
-    EXPECT_EQ(shell("frameloom run linear.toml -i in.mkv -o out.mp4").err,
-              "frameloom: note: left out the subtitles in stream 1: mp4 cannot hold subrip\n");
+    EXPECT_EQ(shell("frameloom run linear.toml -i in.mkv -o out.ts").err,
+              "frameloom: note: left out the subtitles in stream 1: mpegts cannot hold subrip\n");
 }
 
 TEST_F(Video, ACopyOfPlanesKeepsLumaAndChromaAtAnOddSizeWhereverChromaLies) {

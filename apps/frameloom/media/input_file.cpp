@@ -82,6 +82,8 @@ void InputFile::open() {
 }
 
 bool InputFile::has_second_image() {
+    // Only this sets up the parser that finds where an image ends in a pipe.
+    if (!source_->is_seekable()) avformat_find_stream_info(format_.get(), nullptr);
     const AvPacket first = make_packet();
     const AvPacket second = make_packet();
     const bool has_two =

@@ -2,6 +2,10 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
+#include "frameloom/core/error.hpp"
+
 namespace frameloom::app {
 namespace {
 
@@ -46,6 +50,14 @@ bool holds_tracks(const AVOutputFormat& container) {
 
 bool counts_frames(const AVOutputFormat& container) {
     return is_named(container, "yuv4mpegpipe") || is_named(container, "avi");
+}
+
+void check_gap_to_fill(double seconds, std::string_view failure) {
+    if (seconds <= 3600) return;
+    throw Error(
+        ErrorCode::limit_exceeded,
+        fmt::format("{}: the input has a gap of {:.0f} s, which is too long to fill; write .mkv, which keeps it",
+                    failure, seconds));
 }
 
 bool can_hold(const AVOutputFormat& container, const AVCodecParameters& track) {

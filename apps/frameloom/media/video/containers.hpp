@@ -20,6 +20,9 @@ namespace frameloom::app {
 // Whether it has no timestamps, so that a frame's or a sample's time is its number over the rate.
 [[nodiscard]] bool counts_frames(const AVOutputFormat& container);
 
+// Throws `limit_exceeded` for a gap of over an hour, which is a broken timestamp, and would fill the disk.
+void check_gap_to_fill(double seconds, std::string_view failure);
+
 // Whether packets of sound or subtitles can be copied into it as they are.
 [[nodiscard]] bool can_hold(const AVOutputFormat& container, const AVCodecParameters& track);
 

@@ -135,6 +135,7 @@ private:
     }
 
     void queue_silence(std::int64_t count) {
+        check_gap_to_fill(static_cast<double>(count) / encoder_->sample_rate, failure_);
         for (; count > 0; count -= frame_size()) {
             const AvFrame silence = blank_frame(static_cast<int>(std::min<std::int64_t>(count, frame_size())));
             av_samples_set_silence(silence->extended_data, 0, silence->nb_samples, encoder_->ch_layout.nb_channels,

@@ -53,16 +53,23 @@ void add_lost_dispositions(int lost_bits, Losses& lost) {
     }
 }
 
+// Which is what any sound is taken for.
+bool is_main_service(const std::vector<std::uint8_t>& service_type) {
+    return std::ranges::all_of(service_type, [](std::uint8_t byte) { return byte == AV_AUDIO_SERVICE_TYPE_MAIN; });
+}
+
 void add_lost_side_data(const StreamContents& given, const StreamContents& kept, Losses& lost) {
     for (const auto& [type, bytes] : given.side_data) {
-        // A rotation is applied to the pixels, and the other two describe the input's packets.
+        // A rotation is applied to the pixels, and the next two describe the input's packets.
         const bool is_obsolete = type == AV_PKT_DATA_DISPLAYMATRIX || type == AV_PKT_DATA_CPB_PROPERTIES ||
-                                 type == AV_PKT_DATA_PALETTE || type == AV_PKT_DATA_AUDIO_SERVICE_TYPE;
+                                 type == AV_PKT_DATA_PALETTE ||
+                                 (type == AV_PKT_DATA_AUDIO_SERVICE_TYPE && is_main_service(bytes));
         const bool is_hdr = type == AV_PKT_DATA_MASTERING_DISPLAY_METADATA || type == AV_PKT_DATA_CONTENT_LIGHT_LEVEL;
-        const bool is_in_packets = is_hdr && (kept.codec() == AV_CODEC_ID_HEVC || kept.codec() == AV_CODEC_ID_H264);
         const char* name = av_packet_side_data_name(type);
-        if (is_obsolete || is_in_packets || kept.side_data.contains(type)) continue;
-        lost.push_back(fmt::format("the {}side data '{}'", is_hdr ? "HDR " : "", name != nullptr ? name : "unknown"));
+        if (is_obsolete || (is_hdr && kept.codec() == AV_CODEC_ID_HEVC) || kept.side_data.contains(type)) continue;
+        // x264 writes these into its packets as x265 does, but few readers look for them there.
+        lost.push_back(fmt::format("the {}side data '{}'{}", is_hdr ? "HDR " : "", name != nullptr ? name : "unknown",
+                                   is_hdr && kept.codec() == AV_CODEC_ID_H264 ? " (but for x264's own copy)" : ""));
     }
 }
 

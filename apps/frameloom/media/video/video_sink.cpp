@@ -100,6 +100,7 @@ private:
     }
 
     void repeat_until(std::int64_t time) {
+        check_gap_to_fill(frames_until(time) / av_q2d(format_.frame_rate), file_.muxer().failure());
         for (; frames_until(time) > most_early; ++repeated_) put(*previous_, next_time_, 1);
     }
 
