@@ -85,8 +85,7 @@ TEST_P(Agreement, EachTexelIsShadedOnce) {
                                "layout(binding = 1) buffer Hits { uint hits; };");
     PassSpec show = glsl_pass("show", "color = vec4(hits);", "layout(binding = 1) buffer Hits { uint hits; };");
     count.storage = show.storage = {{"Hits", "@hits"}};
-    const Chain chain{.passes = {count, show},
-                      .resources = {{.name = "@hits", .form = ResourceForm::buffer, .bytes = 4}}};
+    Chain chain{.passes = {count, show}, .resources = {{.name = "@hits", .form = ResourceForm::buffer, .bytes = 4}}};
     Rig rig({.make = [&](const ChainInputs&, const Values&) { return chain; }},
             {.stage = GetParam().stage, .fuse = GetParam().fuse});
     EXPECT_EQ(Picture(rig.run({{19, 13}, Format::rgba32f})).texels[0][0], 19 * 13);

@@ -96,9 +96,9 @@ TEST_F(OtherDevices, WithoutFragmentStoresAWriterIsDispatchedAndAReaderDrawn) {
         glsl_pass("count", "atomicAdd(hits, 1); imageStore(kept, ivec2(0), vec4(0.5)); color = vec4(0);", storage);
     PassSpec show = glsl_pass("show", "color = hits + imageLoad(kept, ivec2(0));", storage);
     count.storage = show.storage = {{"Hits", "@hits"}, {"kept", "@kept"}};
-    const Chain chain{.passes = {count, show},
-                      .resources = {{.name = "@hits", .form = ResourceForm::buffer, .bytes = 4},
-                                    {.name = "@kept", .format = Format::r32f}}};
+    Chain chain{.passes = {count, show},
+                .resources = {{.name = "@hits", .form = ResourceForm::buffer, .bytes = 4},
+                              {.name = "@kept", .format = Format::r32f}}};
     Rig rig({.make = [&](const ChainInputs&, const Values&) { return chain; }}, {.stage = Stage::fragment}, {},
             posing_device("minimum"));
     EXPECT_EQ(Picture(rig.run({{3, 2}, Format::rgba32f})).texels[0][0], 6.5);
@@ -164,7 +164,7 @@ TEST_F(OtherDevices, AFullFloatVolumeIsFilteredInTheShader) {
     PassSpec pass = glsl_pass("look up", "color = texture(table, 0.25 + 0.5 * texture(sourceTex, uv).rgb);",
                               "layout(binding = 1) uniform sampler3D table;");
     pass.inputs = {{"table", "@table"}};
-    const Chain chain{
+    Chain chain{
         .passes = {pass},
         .resources = {{.name = "@table",
                        .form = ResourceForm::volume,
