@@ -9,6 +9,5 @@ endforeach()
 
 set(program ${PROJECT_SOURCE_DIR}/apps/frameloom)
 find_package(FFmpeg REQUIRED)
-target_sources(fuzz_media_checks PRIVATE ${program}/media/video/container_check.cpp ${program}/media/image/exr_check.cpp
-               ${program}/system/platform.cpp)
+target_sources(fuzz_media_checks PRIVATE ${program}/media/video/container_check.cpp ${program}/system/platform.cpp)
 target_include_directories(fuzz_media_checks PRIVATE ${program} ${FFmpeg_INCLUDE_DIR})

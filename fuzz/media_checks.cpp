@@ -6,7 +6,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "media/image/exr_check.hpp"
 #include "media/video/container_check.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
@@ -15,6 +14,5 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     if (ftruncate(file, 0) != 0 || pwrite(file, data, size, 0) != static_cast<ssize_t>(size)) std::abort();
     for (const char* demuxer : {"mov,mp4", "avi", "mpegts", "nut", "gif"})
         static_cast<void>(is_cut_short(demuxer, file));
-    static_cast<void>(is_whole_exr({reinterpret_cast<const char*>(data), size}));
     return 0;
 }

@@ -5,14 +5,17 @@ find_package(Threads REQUIRED)
 find_package(Vulkan REQUIRED)
 find_package(FFmpeg REQUIRED)
 
-# Everything but main().
+add_subdirectory(stills)
+
+# Everything else but main().
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS cli/*.cpp run/*.cpp media/*.cpp system/*.cpp)
 add_library(frameloom_app STATIC ${sources})
 frameloom_configure_target(frameloom_app)
 target_include_directories(frameloom_app PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(frameloom_app PRIVATE FRAMELOOM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(frameloom_app
-    PUBLIC frameloom::effects frameloom::loaders frameloom::video fmt::fmt FFmpeg::FFmpeg Threads::Threads Vulkan::Vulkan
+    PUBLIC frameloom::effects frameloom::loaders frameloom::video frameloom_stills fmt::fmt FFmpeg::FFmpeg
+           Threads::Threads Vulkan::Vulkan
     PRIVATE frameloom::inspect CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 if(FRAMELOOM_WINDOW)

@@ -178,6 +178,43 @@ TEST_F(Stills, TiffTagsThatChangeThePictureAreFollowedOrRefused) {
     expect_refusal(run, {"in.tif", "floats", "EXR"});
 }
 
+TEST_F(Stills, AlphaIsConvertedBetweenExrAndPngAndACopyConvertsTheCurve) {
+    encode(Floats{0.5, 0.25, 0.5, 0.5}, "gbrapf32le", "1x1", "in.exr");
+    output_of("frameloom run copy -i in.exr -o out.png --bit-depth 8");
+    EXPECT_EQ(decode("out.png", "rgba"), (Bytes{255, 255, 188, 128}));
+    output_of("frameloom run copy -i out.png -o out.exr --bit-depth half --compression piz");
+    EXPECT_LT(largest_difference(decode<float>("out.exr", "gbrapf32le"), Floats{0.5, 0.25, 0.5, 0.5}), 0.004);
+    using namespace std::string_literals;
+    EXPECT_NE(read("out.exr").find("R\0\1\0\0\0"s), std::string::npos) << "half floats";
+    EXPECT_NE(read("out.exr").find("compression\0\1\0\0\0\4"s), std::string::npos) << "PIZ";
+    expect_refusal("frameloom run copy -i in.exr -o out.exr --compression lzw", {"'lzw'", "piz"});
+    expect_refusal("frameloom run copy -i in.exr -o out.png --bit-depth half", {"out.png", "floats"});
+}
+
+TEST_F(Stills, ScalingAWhiteLogoLeavesNoFringeAndALostAlphaIsNamed) {
+    encode(Bytes{0, 0, 0, 0, 255, 255, 255, 255}, "rgba", "2x1", "in.png");
+    const Outcome outcome = shell("frameloom run copy -i in.png --output-size 4x1 -o out.jpg");
+    EXPECT_NE(outcome.err.find("alpha"), std::string::npos) << outcome.err;
+    EXPECT_LE(largest_difference(decode("out.jpg", "gray"), Bytes(4, 255)), 1);
+}
+
+TEST_F(Stills, DepthComesFromALayerAndPfmIsUpright) {
+    using namespace std::string_literals;
+    write("in.pfm", "Pf\n1 2\n-1.0\n\0\0\0\0\0\0\x80\x3F"s);  // Its rows run upwards: 0 below, 1 above.
+    encode(Floats{0.25, 0.5, 0.75}, "gbrpf32le", "1x1", "depth.exr");
+    write_chain("show", "color = vec4(texture(sourceTex, uv).r, texture(other, uv).r, 0, 1);",
+                "inputs = [{ sampler = 'other', from = '@depth' }]", "color = 'stored'");
+    output_of("frameloom run show.toml -i in.pfm --depth depth.exr:G -o out.png --bit-depth 8");
+    EXPECT_EQ(decode("out.png", "rgb24"), (Bytes{255, 64, 0, 0, 64, 0}));
+    expect_refusal("frameloom run copy -i depth.exr --layer Z -o out.png", {"depth.exr", "'Z'", "B, G, R"});
+}
+
+TEST_F(Stills, AnAnimatedWebpKeepsItsTimes) {
+    std::filesystem::copy_file("tests/stills/files/animated.webp", folder / "in.webp");
+    output_of("frameloom run copy -i in.webp -o out.nut");
+    EXPECT_EQ(probe("out.nut", "packet=pts_time"), "0.000000 0.040000 ");
+}
+
 TEST_F(Stills, AJpegIsWrittenCloseToTheResult) {
     encode(Bytes{200, 60, 20}, "rgb24", "1x1", "in.png");
     output_of("frameloom run linear.toml -i in.png -o OUT.JPG");

@@ -37,6 +37,15 @@ public:
         return value(name, form, target, not_empty, help);
     }
 
+    // An option that may be repeated.
+    void texts(const std::string& name, const std::string& form, std::string& first, std::vector<std::string>& further,
+               const std::string& help) const {
+        each(name, form, help, [&first, &further](const std::string& value) {
+            if (value.empty()) throw std::invalid_argument("a name");
+            (first.empty() ? first : further.emplace_back()) = value;
+        })->take_all();
+    }
+
     template <class Target, class Parse>
     CLI::Option* value(const std::string& name, const std::string& form, Target& target, Parse parse,
                        const std::string& help) const {
@@ -90,12 +99,15 @@ void add_chain_options(CLI::App& command, ChainOptions& options) {
         ->required();
     const OptionGroup add(command, "Chain");
     add.assignments("--set", "NAME=VALUE", options.settings, "A parameter; OWNER.NAME picks a chain or a pass");
-    add.value("--output-size", "WxH", options.output_size, parse_size, "Scale the result to this size");
+    add.value("--output-size", "WxH", options.output_size, parse_size_request,
+              "Scale the result; also 2x, 150%, 1920x or x1080");
 }
 
 void add_input_options(CLI::App& command, InputOptions& options) {
     const OptionGroup add(command, "Input");
-    add.text("-i,--input", "FILE", options.file, "An image, a sequence (in%04d.png), a video, or - for a pipe");
+    add.texts("-i,--input", "FILE", options.file, options.further_files,
+              "An image, a sequence (in%04d.png), a video, a folder, or - for a pipe");
+    add.text("--layer", "NAME", options.layer, "A layer or a channel of an EXR; --motion and --depth take FILE:NAME");
     add.value("--size", "WxH", options.size, parse_size, "The size of an all-zero input, instead of a file");
     add.value("--fps", "R", options.frame_rate, parse_frame_rate, "The frame rate where the input has none (30)");
     add.value("--raw-input", "WxH:FORMAT", options.raw, parse_raw_input,
@@ -136,7 +148,12 @@ void add_output_options(CLI::App& command, OutputOptions& options) {
     const OptionGroup add(command, "Output");
     add.text("-o,--output", "FILE", options.file, "An image, a sequence (out%04d.png), a video, or - for a pipe")
         ->required();
-    add.choice("--bit-depth", options.deep, {{"8", false}, {"16", true}}, "Of PNG and TIFF (16 for a deep input)");
+    add.flag("--skip-existing", options.skips_existing, "Leave out inputs whose output, out/{name}.png, exists");
+    add.flag("--keep-numbers", options.keeps_numbers, "Number a sequence as the input sequence is, not from 0");
+    using enum SampleDepth;
+    add.choice("--bit-depth", options.depth, {{"8", eight}, {"16", sixteen}, {"half", half}, {"float", full_float}},
+               "Of an image (16 for a deep input; float for EXR)");
+    add.text("--compression", "NAME", options.compression, "Of EXR (zips) or TIFF (packbits), such as piz or lzw");
     add.text("--codec", "NAME", options.encoder.codec, "An FFmpeg video encoder, such as libx265 or ffv1");
     add.text("--pixel-format", "NAME", options.encoder.pixel_format, "Of a video, such as yuv444p or yuv420p10");
     add.value("--quality", "Q", options.encoder.quality, parse_quality,
@@ -204,6 +221,7 @@ void add_view(CLI::App& program, ViewOptions& options) {
     OptionGroup(command, "Playback").flag("--paused", options.paused, "Stay at frame 0 until told to play");
     command.callback([&options] {
         check_input_options(options.input);
+        if (!options.input.further_files.empty()) throw CLI::ValidationError("the viewer takes one input");
 #ifdef FRAMELOOM_WINDOW
         view_command(options);
 #else

@@ -1,5 +1,6 @@
 #include "cli/messages.hpp"
 
+#include <atomic>
 #include <cerrno>
 #include <cmath>
 #include <cstdio>
@@ -16,13 +17,17 @@ namespace {
 
 constexpr std::string_view erase_line = "\r\033[K";
 
+// A message may come from any thread while that line is there, and takes its place.
+std::atomic<bool> is_progress_shown = false;
+
 // A closed standard error is no reason to fail.
 void print_to_terminal(std::string_view text) {
     std::fwrite(text.data(), 1, text.size(), stderr);
 }
 
 void print_message(std::string_view kind, std::string_view text) {
-    print_to_terminal(fmt::format("frameloom: {}: {}{}", kind, text, text.ends_with('\n') ? "" : "\n"));
+    print_to_terminal(fmt::format("{}frameloom: {}: {}{}", is_progress_shown ? erase_line : "", kind, text,
+                                  text.ends_with('\n') ? "" : "\n"));
 }
 
 }  // namespace
@@ -45,10 +50,12 @@ void print_error(std::string_view text) {
     print_message("error", text);
 }
 
-Progress::Progress(std::uint64_t total) : total_(total), is_terminal_(platform::is_terminal(stderr)) {}
+Progress::Progress(std::uint64_t total, std::string_view unit, std::string_view rate_unit)
+    : total_(total), unit_(unit), rate_unit_(rate_unit), is_terminal_(platform::is_terminal(stderr)) {}
 
 Progress::~Progress() {
     if (is_terminal_ && done_ > 1) print_to_terminal(erase_line);
+    is_progress_shown = false;
 }
 
 void Progress::count_frame() {
@@ -57,14 +64,16 @@ void Progress::count_frame() {
     if (++done_ == 1) first_frame_ = now;
     if (!is_terminal_ || done_ == 1 || (done_ > 2 && now - last_shown_ < std::chrono::milliseconds(200))) return;
     last_shown_ = now;
+    is_progress_shown = true;
     const double rate = static_cast<double>(done_ - 1) / std::chrono::duration<double>(now - first_frame_).count();
     if (done_ > total_) {
-        print_to_terminal(fmt::format("{}frame {}, {:.1f} fps", erase_line, done_, rate));
+        print_to_terminal(fmt::format("{}{} {}, {:.1f} {}", erase_line, unit_, done_, rate, rate_unit_));
         return;
     }
     const long long seconds = std::llround(static_cast<double>(total_ - done_) / rate);
-    print_to_terminal(fmt::format("{}frame {} of {} ({}%), {:.1f} fps, {}:{:02}:{:02} left", erase_line, done_, total_,
-                                  100 * done_ / total_, rate, seconds / 3600, seconds / 60 % 60, seconds % 60));
+    print_to_terminal(fmt::format("{}{} {} of {} ({}%), {:.1f} {}, {}:{:02}:{:02} left", erase_line, unit_, done_,
+                                  total_, 100 * done_ / total_, rate, rate_unit_, seconds / 3600, seconds / 60 % 60,
+                                  seconds % 60));
 }
 
 }  // namespace frameloom::app

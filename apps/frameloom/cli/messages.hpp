@@ -17,8 +17,8 @@ void print_error(std::string_view text);
 // A line with the frames done, their rate and the time left. It shows only on a terminal, and is erased at the end.
 class Progress {
 public:
-    // `total` is 0 if it is unknown.
-    explicit Progress(std::uint64_t total);
+    // `total` is 0 if it is unknown. It borrows the words.
+    explicit Progress(std::uint64_t total, std::string_view unit = "frame", std::string_view rate_unit = "fps");
     ~Progress();
     Progress(const Progress&) = delete;
     Progress& operator=(const Progress&) = delete;
@@ -29,6 +29,8 @@ private:
     using Clock = std::chrono::steady_clock;
 
     std::uint64_t total_;
+    std::string_view unit_;
+    std::string_view rate_unit_;
     std::uint64_t done_ = 0;
     bool is_terminal_;
     Clock::time_point first_frame_;

@@ -10,7 +10,9 @@
 
 #include "frameloom/post/post_stack.hpp"
 
+#include "cli/size_request.hpp"
 #include "media/video/video_format.hpp"
+#include "stills/still.hpp"
 
 // The command line, parsed. An empty string is an option that was not given.
 
@@ -19,11 +21,13 @@ namespace frameloom::app {
 struct ChainOptions {
     std::vector<std::string> chains;
     std::vector<Assignment> settings;
-    std::optional<Extent> output_size;
+    std::optional<SizeRequest> output_size;
 };
 
 struct InputOptions {
     std::string file;
+    std::vector<std::string> further_files;  // Where -i is repeated.
+    std::string layer;
     std::optional<Extent> size;  // Set if there is no file.
     std::optional<RawInput> raw;
     std::optional<AVRational> frame_rate;
@@ -66,8 +70,15 @@ struct RangeOptions {
 
 struct OutputOptions {
     std::string file;
-    std::optional<bool> deep;  // --bit-depth 16
+    std::optional<SampleDepth> depth;
+    std::string compression;
+    bool keeps_numbers = false;
+    bool skips_existing = false;
     EncoderOptions encoder;
+
+    [[nodiscard]] bool is_deep(const SourceInfo& source) const {
+        return depth ? depth != SampleDepth::eight : source.is_deep;
+    }
 };
 
 struct ProbeOptions {

@@ -14,7 +14,9 @@ namespace {
 
 ChainInputs planning_inputs(const PlanOptions& options, const Recipe& recipe) {
     const Format format = options.format.value_or(video::chain_format(video::SampleType::uint8, recipe.input_color));
-    return {.input = {options.size.value_or(Extent{1920, 1080}), format}, .output_size = options.chain.output_size};
+    ChainInputs inputs{.input = {options.size.value_or(Extent{1920, 1080}), format}};
+    if (options.chain.output_size) inputs.output_size = options.chain.output_size->resolve(inputs.input.extent);
+    return inputs;
 }
 
 std::string report(const Plan& plan, const Recipe& recipe, ReportForm form) {
@@ -28,12 +30,13 @@ std::string report(const Plan& plan, const Recipe& recipe, ReportForm form) {
 
 void plan_command(const PlanOptions& options) {
     const LoadedChain chain = load_chain(options.chain);
-    const Plan plan = chain.plan(planning_inputs(options, chain.recipe));
+    const ChainInputs inputs = planning_inputs(options, chain.recipe);
+    const Plan plan = chain.plan(inputs);
     const std::string text = report(plan, chain.recipe, options.form);
     print_result(text.ends_with('\n') ? text : text + "\n");
     note_skipped_passes(plan, options.chain);
     const Extent result = plan.output().shape.extent;
-    if (const Extent wanted = options.chain.output_size.value_or(result); wanted != result) {
+    if (const Extent wanted = inputs.output_size.value_or(result); wanted != result) {
         print_note(fmt::format("a run then scales the result from {} to {}", to_string(result), to_string(wanted)));
     }
 }

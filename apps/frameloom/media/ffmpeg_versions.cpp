@@ -8,6 +8,10 @@
 
 namespace frameloom::app {
 
+bool decodes_upside_down(AVCodecID codec) {
+    return codec == AV_CODEC_ID_PFM && LIBAVCODEC_VERSION_MAJOR < 60;
+}
+
 std::int64_t duration_of(const AVFrame& frame) {
 #if FRAMELOOM_FFMPEG_6_0
     return frame.duration;

@@ -16,6 +16,9 @@ namespace frameloom::app {
 // Lets a decoder's own threads call its `get_buffer2`.
 void allow_callbacks_on_any_thread(AVCodecContext& decoder);
 
+// Whether the decoder gives the rows from the bottom up, as that of PFM did before 6.0.
+[[nodiscard]] bool decodes_upside_down(AVCodecID codec);
+
 // Where a chroma sample lies, in 256ths of a luma texel from the first of its block.
 [[nodiscard]] std::array<int, 2> chroma_position(AVChromaLocation location);
 

@@ -39,6 +39,14 @@ std::filesystem::path FilePattern::path(std::uint64_t number) const {
     return digits_ ? fmt::format("{}{:0{}}{}", before_, number, std::max(*digits_, 1), after_) : before_;
 }
 
+std::string FilePattern::name() const {
+    if (!is_numbered()) return path().stem().string();
+    std::string name = std::filesystem::path(before_).filename().string();
+    name.erase(name.find_last_not_of(" ._-") + 1);
+    name += after_.substr(0, after_.rfind('.'));
+    return name.empty() ? absolute(path()).lexically_normal().parent_path().filename().string() : name;
+}
+
 FilePattern::Range FilePattern::find_files() const {
     const std::size_t prefix = std::filesystem::path(before_).filename().string().size();
     std::vector<std::uint64_t> numbers;

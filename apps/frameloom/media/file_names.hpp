@@ -21,6 +21,9 @@ public:
 
     [[nodiscard]] std::filesystem::path path(std::uint64_t number = 0) const;
 
+    // The stem without the number and what sets that off: "shot" for "shot.%04d.exr". If nothing is left, the folder's.
+    [[nodiscard]] std::string name() const;
+
     struct Range {
         std::uint64_t first = 0;
         std::uint64_t count = 0;

@@ -36,9 +36,18 @@ public:
     virtual void finish(bool input_ended) = 0;
 };
 
-// A file for each frame that it is given.
+struct ImageSinkOptions {
+    StillOptions still;
+    std::uint64_t first_number = 0;  // Of frame 0's file.
+    ImageOrigin origin;              // For frames that have none.
+};
+
+// A file for each frame that it is given, with the metadata of its origin. It prints once what has no place there.
 [[nodiscard]] std::unique_ptr<FrameSink> image_sink(const FilePattern& names, const Staging& staging,
-                                                    const ImageOptions& options);
+                                                    ImageSinkOptions options);
+
+// Prints what an image holds that a video does not.
+void note_losses_in_video(const ImageOrigin& origin);
 
 // A video with the source's timestamps and sound. Without a `Staging` it goes to standard output.
 [[nodiscard]] std::unique_ptr<FrameSink> video_sink(const std::filesystem::path& name, const Staging* staging,

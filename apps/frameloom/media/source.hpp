@@ -9,8 +9,17 @@
 #include "media/pictures.hpp"
 #include "media/video/damage_log.hpp"
 #include "media/video/video_traits.hpp"
+#include "stills/metadata.hpp"
 
 namespace frameloom::app {
+
+// The image file that a picture came from.
+struct ImageOrigin {
+    std::filesystem::path file;
+    Extent extent;  // Upright.
+    bool is_transparent = false;
+    Metadata metadata;
+};
 
 // A picture's place in its video. Times are in the source's time base.
 struct Moment {
@@ -18,6 +27,7 @@ struct Moment {
     std::int64_t timestamp = 0;
     std::int64_t duration = 1;
     std::shared_ptr<const AVFrame> side_data;  // As `frame_data_of` gives it.
+    std::shared_ptr<const ImageOrigin> origin;  // Null for a video or a blank input.
 };
 
 struct TimedPicture {
@@ -31,9 +41,10 @@ using MemoryLender = std::function<std::shared_ptr<std::byte>(std::size_t bytes)
 struct SourceInfo {
     AVRational frame_rate{30, 1};
     AVRational time_base{1, 30};
-    bool is_endless = false;        // A still, which is fed for as long as it is asked for.
-    std::uint64_t frame_count = 0;  // For a video an estimate, and 0 if there is none.
-    bool is_deep = false;           // More than 8 bits.
+    bool is_endless = false;         // A still, which is fed for as long as it is asked for.
+    std::uint64_t frame_count = 0;   // For a video an estimate, and 0 if there is none.
+    bool is_deep = false;            // More than 8 bits.
+    std::uint64_t first_number = 0;  // Of a sequence's files.
     std::optional<VideoTraits> video;
 
     [[nodiscard]] bool is_pipe() const { return video && video->file.empty(); }
@@ -73,6 +84,7 @@ struct SourceOptions {
     std::optional<std::uint64_t> end;  // No frame from this index on is decoded before it is asked for.
     OnDamage on_damage = OnDamage::stop;
     bool gives_notes = true;
+    std::string layer;                 // Of EXR files.
 };
 
 // What frames with no header are.

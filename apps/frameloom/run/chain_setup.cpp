@@ -4,22 +4,33 @@
 
 #include <fmt/format.h>
 
+#include "frameloom/effects/effects.hpp"
 #include "frameloom/loaders/load.hpp"
 
 #include "cli/messages.hpp"
 #include "media/image/image_file.hpp"
+#include "stills/raster.hpp"
 
 namespace frameloom::app {
 
 LoadedChain load_chain(const ChainOptions& options) {
     const LoadOptions loading{
-        .read_image = [](const std::filesystem::path& file) { return video::to_pixels(read_image(file)); }};
+        .read_image = [](const std::filesystem::path& file) { return video::to_pixels(read_still(file).picture); }};
     LoadedChain chain{load_chains(options.chains, loading)};
+    chain.only_copies = options.chains == std::vector{effects::copy().name};
     std::vector<std::pair<std::string, std::string>> texts;
     texts.reserve(options.settings.size());
     for (const auto& [name, text] : options.settings) texts.emplace_back(name, text);
     chain.settings = parse_settings(chain.recipe, texts);
     return chain;
+}
+
+void LoadedChain::fit_to_files(const video::Picture& input, const std::filesystem::path& output) {
+    if (!only_copies) return;
+    const StillFormat* format = format_named(output);
+    const bool reads_light = is_float_type(input.format.type) && !input.format.encoded_floats;
+    const bool writes_light = format != nullptr && format->holds_light;
+    recipe.input_color = recipe.output_color = reads_light == writes_light ? ColorMode::stored : ColorMode::linear;
 }
 
 void note_skipped_passes(const Plan& plan, const ChainOptions& options) {

@@ -10,6 +10,10 @@ namespace frameloom::app {
 struct LoadedChain {
     Recipe recipe;
     Values settings;
+    bool only_copies = false;
+
+    // A copy between a file of light and one with a curve is made linear, so that it converts. Otherwise it is stored.
+    void fit_to_files(const video::Picture& input, const std::filesystem::path& output);
 
     [[nodiscard]] Plan plan(const ChainInputs& inputs) const { return plan_chain(recipe, inputs, settings); }
     [[nodiscard]] Plan plan(const video::FrameInputs& frame) const {

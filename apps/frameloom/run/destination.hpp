@@ -8,6 +8,9 @@
 
 namespace frameloom::app {
 
+// Throws `invalid_argument` if the name is of no known kind, or the options do not suit that kind.
+void check_output_name(const OutputOptions& options);
+
 // The OUTPUT of a run: what kind of file it is, and where it is kept until it is whole.
 class Destination {
 public:

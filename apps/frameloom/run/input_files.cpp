@@ -4,13 +4,24 @@
 
 #include "cli/messages.hpp"
 #include "media/video/raw_stream.hpp"
+#include "media/file_names.hpp"
 #include "run/json_files.hpp"
 
 namespace frameloom::app {
 namespace {
 
 std::unique_ptr<FrameSource> open_if_named(const std::string& name, std::optional<std::uint64_t> end) {
-    return name.empty() ? nullptr : open_source(name, {.end = end});
+    if (name.empty()) return nullptr;
+    // A file that exists as it is typed has no layer in its name.
+    std::error_code unknown;
+    for (std::size_t colon = name.find(':'); colon != std::string::npos && !std::filesystem::exists(name, unknown);
+         colon = name.find(':', colon + 1)) {
+        const std::string file = name.substr(0, colon);
+        if (extension_of(file) == ".exr" || std::filesystem::is_regular_file(file, unknown)) {
+            return open_source(file, {.end = end, .layer = name.substr(colon + 1)});
+        }
+    }
+    return open_source(name, {.end = end});
 }
 
 Pixels read_beside(FrameSource& source, const std::string& name, std::uint64_t index) {
@@ -28,10 +39,16 @@ video::FrameInputs InputFrame::inputs() const {
     return given;
 }
 
-InputFiles::InputFiles(const InputOptions& options, std::optional<Extent> output_size, SourceOptions source)
+double InputFrame::pixel_aspect(const SourceInfo& source) const {
+    if (moment.origin) return moment.origin->metadata.pixel_aspect();
+    return source.video && source.video->pixel_aspect.num > 0 ? av_q2d(source.video->pixel_aspect) : 1;
+}
+
+InputFiles::InputFiles(const InputOptions& options, std::optional<SizeRequest> output_size, SourceOptions source)
     : options_(options), output_size_(output_size) {
     source.frame_rate = options.frame_rate.value_or(source.frame_rate);
     source.yuv = YuvOn::device;
+    source.layer = options.layer;
     source.on_damage = options.on_damage;
     input_ = options.size  ? blank_source(*options.size, source)
              : options.raw ? raw_source(options.file, *options.raw, source)
@@ -55,7 +72,7 @@ std::optional<InputFrame> InputFiles::read() {
         .time = static_cast<double>(index) / av_q2d(info().frame_rate),
         .camera = camera_at(index),
         .reversed_depth = options_.reversed_depth,
-        .output_size = output_size_,
+        .output_size = output_size_of(frame),
     };
     if (const auto& video = info().video) {
         const double start = video->has_running_clock ? static_cast<double>(video->start_time) / AV_TIME_BASE : 0;
@@ -86,6 +103,11 @@ void InputFiles::check_supplies(const Plan& plan) const {
             }
         }
     }
+}
+
+std::optional<Extent> InputFiles::output_size_of(const InputFrame& frame) const {
+    if (!output_size_) return std::nullopt;
+    return output_size_->resolve(frame.picture.upright_extent(), frame.pixel_aspect(info()));
 }
 
 Pixels InputFiles::read_motion(const InputFrame& frame) {

@@ -21,13 +21,16 @@ struct InputFrame {
 
     // Views of this frame's pixels.
     [[nodiscard]] video::FrameInputs inputs() const;
+
+    // The width of an upright pixel over its height.
+    [[nodiscard]] double pixel_aspect(const SourceInfo& source) const;
 };
 
 // The input, with its motion, depth and camera kept in step.
 class InputFiles {
 public:
     // Opens every file. `source` is for the input itself.
-    InputFiles(const InputOptions& options, std::optional<Extent> output_size, SourceOptions source = {});
+    InputFiles(const InputOptions& options, std::optional<SizeRequest> output_size, SourceOptions source = {});
 
     // Nothing after the input's last frame. Throws `io` for a damaged file, or if another file ends before the input.
     std::optional<InputFrame> read();
@@ -46,11 +49,12 @@ public:
     [[nodiscard]] const SourceInfo& info() const { return input_->info(); }
 
 private:
+    [[nodiscard]] std::optional<Extent> output_size_of(const InputFrame& frame) const;
     Pixels read_motion(const InputFrame& frame);
     [[nodiscard]] Matrix camera_at(std::uint64_t index) const;
 
     InputOptions options_;
-    std::optional<Extent> output_size_;
+    std::optional<SizeRequest> output_size_;
     std::unique_ptr<FrameSource> input_;
     std::unique_ptr<FrameSource> motion_;
     std::unique_ptr<FrameSource> depth_;

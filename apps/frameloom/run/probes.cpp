@@ -72,9 +72,9 @@ void fail_on_nan(PixelView pixels, const Probed& probed, std::uint64_t frame) {
 
 std::string encode_dump(PixelView pixels, const Encoding& encoding, const std::filesystem::path& file, bool deep) {
     if (is_raw_name(file)) return {reinterpret_cast<const char*>(pixels.bytes.data()), pixels.bytes.size()};
-    video::PictureFormat format = image_format(file, {.deep = deep}, format_info(pixels.format).channels == 4);
+    video::PictureFormat format = image_format(file, {.is_deep = deep}, format_info(pixels.format).channels == 4);
     if (format.alpha == AlphaMode::premultiplied) format.alpha = encoding.alpha;  // EXR shows the very values.
-    return encode_image(video::to_picture(pixels, encoding, format), file, {.deep = deep});
+    return encode_image(video::to_picture(pixels, encoding, format), file, {.is_deep = deep});
 }
 
 // A pass may be called anything, and its file must stay in the folder and apart from the others.

@@ -43,14 +43,15 @@ void print_timings(const FrameLoop& loop, const RunOptions& options) {
 }  // namespace
 
 void run_file(const RunOptions& options) {
-    const LoadedChain chain = load_chain(options.chain);
+    LoadedChain chain = load_chain(options.chain);
     const Destination destination(options.output);
     const auto stats = options.stats_file.empty() ? nullptr : std::make_unique<Staging>(options.stats_file);
     InputFiles inputs(options.input, options.chain.output_size,
                       {.borrows_memory = true, .end = stated_end(options.frames)});
-    const Probes probes(options.probes, options.output.deep.value_or(inputs.info().is_deep));
+    const Probes probes(options.probes, options.output.is_deep(inputs.info()));
 
     Opening opening = open_range(options.frames, inputs, options.input.file);
+    chain.fit_to_files(opening.frames.front().picture, options.output.file);
     Plan plan = chain.plan(opening.frames.front().inputs());
     inputs.check_supplies(plan);
     const std::vector<std::filesystem::path> dump_all_files = probes.dump_all_files(plan);

@@ -1,151 +1,73 @@
 #include "media/image/image_file.hpp"
 
 #include <algorithm>
+#include <fstream>
 
 extern "C" {
 #include <libavutil/cpu.h>
-#include <libavutil/opt.h>
 }
-
-#include <fmt/format.h>
-
-#include "frameloom/core/error.hpp"
 
 #include "media/file_names.hpp"
-#include "media/image/exr_check.hpp"
-#include "media/image/png_key.hpp"
-#include "media/image/tiff_tags.hpp"
+#include "media/image/other_stills.hpp"
 #include "media/input_file.hpp"
-#include "media/orientation.hpp"
 
 namespace frameloom::app {
-namespace {
 
-constexpr double default_jpeg_quality = 2;
-
-AVCodecID image_codec(const std::filesystem::path& name) {
-    const std::string extension = extension_of(name);
-    if (extension == ".png") return AV_CODEC_ID_PNG;
-    if (extension == ".jpg" || extension == ".jpeg") return AV_CODEC_ID_MJPEG;
-    if (extension == ".tif" || extension == ".tiff") return AV_CODEC_ID_TIFF;
-    return extension == ".exr" ? AV_CODEC_ID_EXR : AV_CODEC_ID_NONE;
+std::optional<std::string> bytes_of_still(const std::filesystem::path& path) {
+    std::error_code not_regular;
+    const std::uintmax_t size = std::filesystem::file_size(path, not_regular);
+    if (not_regular) return std::nullopt;
+    std::ifstream file(path, std::ios::binary);
+    std::string bytes;
+    const auto read_up_to = [&](std::uintmax_t end) {
+        const std::size_t start = bytes.size();
+        bytes.resize(std::min(end, size));
+        return file.read(bytes.data() + start, static_cast<std::streamsize>(bytes.size() - start)).good();
+    };
+    if (!read_up_to(signature_bytes) || !is_only_ever_still(bytes) || !read_up_to(size)) return std::nullopt;
+    return bytes;
 }
 
-AVPixelFormat image_pixel_format(AVCodecID codec, bool deep, bool alpha) {
-    if (codec == AV_CODEC_ID_MJPEG) return AV_PIX_FMT_YUVJ444P;
-    if (codec == AV_CODEC_ID_EXR) return alpha ? AV_PIX_FMT_GBRAPF32 : AV_PIX_FMT_GBRPF32;
-    if (!deep) return alpha ? AV_PIX_FMT_RGBA : AV_PIX_FMT_RGB24;
-    if (codec == AV_CODEC_ID_PNG) return alpha ? AV_PIX_FMT_RGBA64BE : AV_PIX_FMT_RGB48BE;
-    return alpha ? AV_PIX_FMT_RGBA64LE : AV_PIX_FMT_RGB48LE;
+Still read_still(std::string_view bytes, const std::filesystem::path& path, const std::string& layer) {
+    std::optional<Still> still = naming_file("read", path, [&] { return decode_still(bytes, layer); });
+    if (still) return std::move(*still);
+    InputFile file(path);
+    return read_still(file, layer);
 }
 
-AvCodec open_image_encoder(AVCodecID codec, const AVFrame& frame, std::string_view failure) {
-    AvCodec encoder(allocated(avcodec_alloc_context3(avcodec_find_encoder(codec))));
-    encoder->width = frame.width;
-    encoder->height = frame.height;
-    encoder->pix_fmt = static_cast<AVPixelFormat>(frame.format);
-    encoder->time_base = {1, 1};
-    encoder->sample_aspect_ratio = {1, 1};
-    if (codec == AV_CODEC_ID_MJPEG) {
-        encoder->flags |= AV_CODEC_FLAG_QSCALE;
-        encoder->qmin = 1;
-    }
-    if (codec == AV_CODEC_ID_PNG) {
-        encoder->compression_level = 3;
-        av_opt_set(encoder->priv_data, "pred", "paeth", 0);
-    }
-    if (codec == AV_CODEC_ID_EXR) av_opt_set(encoder->priv_data, "compression", "zip1", 0);
-    check(avcodec_open2(encoder.get(), nullptr, nullptr), failure);
-    return encoder;
-}
-
-AvFrame decode_image(const InputFile& file, const AVPacket& packet) {
-    const AvCodec decoder = open_decoder(*file.format().streams[0], file.failure());
-    // Told to be strict, the TIFF decoder refuses every tag that it does not know.
-    const bool is_tiff = decoder->codec_id == AV_CODEC_ID_TIFF;
-    if (!is_tiff) decoder->err_recognition |= AV_EF_EXPLODE | AV_EF_CRCCHECK;
-    AvFrame frame = make_frame();
-    int status = avcodec_send_packet(decoder.get(), &packet);
-    if (status >= 0) status = avcodec_receive_frame(decoder.get(), frame.get());
-    const std::string complaint = take_complaint();
-    const bool is_unsupported = complaint.find("not supported") != std::string::npos || complaint.ends_with(" channel");
-    if (status == AVERROR_PATCHWELCOME || (status < 0 && is_unsupported)) {
-        throw Error(ErrorCode::unsupported,
-                    fmt::format("{}: FFmpeg cannot decode its kind ({})", file.failure(), complaint));
-    }
-    const bool only_logs_damage = is_tiff || decoder->codec_id == AV_CODEC_ID_EXR;
-    if (status < 0 || complaint.starts_with("EOI missing") || (only_logs_damage && !complaint.empty())) {
-        file.fail_damaged(complaint);
-    }
-    return frame;
-}
-
-std::string_view bytes_of(const AVPacket& packet) {
-    return {reinterpret_cast<const char*>(packet.data), static_cast<std::size_t>(packet.size)};
-}
-
-Picture read_png(const InputFile& file, AVPacket& packet) {
-    const std::optional<std::uint8_t> key = take_shallow_grey_key(packet);
-    const Picture picture = picture_of(decode_image(file, packet), YuvOn::cpu);
-    return key ? with_grey_key(picture, *key) : picture;
-}
-
-Picture read_tiff(const InputFile& file, const AVPacket& packet) {
-    const TiffTags tags = read_tiff_tags(bytes_of(packet));
-    const auto refusal = [&](const char* why) { return Error(ErrorCode::unsupported, file.failure() + why); };
-    if (tags.is_tiled) throw refusal(": tiled TIFF is not supported; save it in strips, or as PNG");
-    if (!tags.is_unsigned) throw refusal(": TIFF of floats or signed values is not supported; save it as EXR");
-    Picture picture = picture_of(decode_image(file, packet), YuvOn::cpu);
-    picture.orientation = tags.orientation;
-    return picture;
-}
-
-}  // namespace
-
-Picture read_image(InputFile& file) {
+Still read_still(InputFile& file, const std::string& layer) {
     if (!file.is_image()) throw Error(ErrorCode::io, file.failure() + ": it is not an image");
     const AvPacket packet = file.read_whole();
-    const AVCodecID codec = file.format().streams[0]->codecpar->codec_id;
-    if (codec == AV_CODEC_ID_PNG) return read_png(file, *packet);
-    if (codec == AV_CODEC_ID_TIFF) return read_tiff(file, *packet);
-    if (codec == AV_CODEC_ID_EXR && !is_whole_exr(bytes_of(*packet))) file.fail_damaged("blocks are missing");
-    AvFrame frame = decode_image(file, *packet);
-    const AVFrameSideData* turn = av_frame_get_side_data(frame.get(), AV_FRAME_DATA_DISPLAYMATRIX);
-    const Orientation orientation = orientation_of(turn != nullptr ? turn->data : nullptr);
-    Picture picture = picture_of(std::move(frame), YuvOn::cpu);
-    picture.orientation = orientation;
-    if (codec == AV_CODEC_ID_EXR) picture.format.alpha = AlphaMode::premultiplied;
-    return picture;
+    try {
+        std::optional<Still> still =
+            decode_still({reinterpret_cast<const char*>(packet->data), static_cast<std::size_t>(packet->size)}, layer);
+        if (still) return std::move(*still);
+    } catch (const Error& error) {
+        throw Error(error.code(), file.failure() + ": " + error.what());
+    }
+    return decode_other_still(file, *packet);
 }
 
-Picture read_image(const std::filesystem::path& path) {
+Still read_still(const std::filesystem::path& path, const std::string& layer) {
+    if (const std::optional<std::string> bytes = bytes_of_still(path)) return read_still(*bytes, path, layer);
     InputFile file(path);
-    return read_image(file);
+    return read_still(file, layer);
 }
 
-bool is_image_name(const std::filesystem::path& path) {
-    return image_codec(path) != AV_CODEC_ID_NONE;
+const StillFormat* format_named(const std::filesystem::path& name) {
+    return find_still_format(extension_of(name));
 }
 
-video::PictureFormat image_format(const std::filesystem::path& name, const ImageOptions& options, bool has_alpha) {
-    video::PictureFormat format =
-        format_to_encode(image_pixel_format(image_codec(name), options.deep, has_alpha), {}, YuvOn::cpu);
-    if (image_codec(name) == AV_CODEC_ID_EXR) format.alpha = AlphaMode::premultiplied;
-    return format;
+bool is_image_name(const std::filesystem::path& name) {
+    return format_named(name) != nullptr;
 }
 
-std::string encode_image(const Picture& picture, const std::filesystem::path& name, const ImageOptions& options) {
-    const std::string failure = fmt::format("cannot write '{}'", name.string());
-    const AVCodecID codec = image_codec(name);
-    const AvFrame frame = frame_of(picture, image_pixel_format(codec, options.deep, picture.format.has_alpha()));
-    frame->quality = static_cast<int>(FF_QP2LAMBDA * std::max(options.quality.value_or(default_jpeg_quality), 1.0));
+video::PictureFormat image_format(const std::filesystem::path& name, const StillOptions& options, bool has_alpha) {
+    return samples_for(*format_named(name), options, has_alpha);
+}
 
-    const AvCodec encoder = open_image_encoder(codec, *frame, failure);
-    const AvPacket packet = make_packet();
-    check(avcodec_send_frame(encoder.get(), frame.get()), failure);
-    check(avcodec_send_frame(encoder.get(), nullptr), failure);
-    check(avcodec_receive_packet(encoder.get(), packet.get()), failure);
-    return {packet->data, packet->data + packet->size};
+std::string encode_image(const Picture& picture, const std::filesystem::path& name, const StillOptions& options) {
+    return naming_file("write", name, [&] { return encode_still(*format_named(name), picture, {}, options).bytes; });
 }
 
 std::size_t threads_for_images(const Picture& picture) {

@@ -4,31 +4,44 @@
 #include <optional>
 #include <string>
 
-#include "media/pictures.hpp"
+#include "frameloom/core/error.hpp"
+
+#include "stills/still.hpp"
+
+// Stills as files with names. Errors are `io`, or as `decode_still` has them, and name the file.
 
 namespace frameloom::app {
 
 class InputFile;
 
-// The image as grey or RGB, with the file's own values. Throws `io`.
-[[nodiscard]] Picture read_image(InputFile& file);
-[[nodiscard]] Picture read_image(const std::filesystem::path& path);
+// All of a regular file that begins as only a still or an animated WebP does. Nothing for any other.
+[[nodiscard]] std::optional<std::string> bytes_of_still(const std::filesystem::path& path);
 
-// Whether the extension is that of an image that can be written.
-[[nodiscard]] bool is_image_name(const std::filesystem::path& path);
+// `layer` is for EXR, and may be empty.
+[[nodiscard]] Still read_still(std::string_view bytes, const std::filesystem::path& path, const std::string& layer);
+[[nodiscard]] Still read_still(InputFile& file, const std::string& layer);
+[[nodiscard]] Still read_still(const std::filesystem::path& path, const std::string& layer = {});
 
-struct ImageOptions {
-    bool deep = false;              // 16 bits for PNG and TIFF
-    std::optional<double> quality;  // for JPEG
-};
+// Puts "cannot VERB 'NAME': " before the message of any error that `work` throws.
+auto naming_file(std::string_view verb, const std::filesystem::path& name, const auto& work) {
+    try {
+        return work();
+    } catch (const Error& error) {
+        throw Error(error.code(), "cannot " + std::string(verb) + " '" + name.string() + "': " + error.what());
+    }
+}
+
+// The kind of image that the extension asks for, or null.
+[[nodiscard]] const StillFormat* format_named(const std::filesystem::path& name);
+[[nodiscard]] bool is_image_name(const std::filesystem::path& name);
 
 // What `encode_image` takes for the kind of file that `name` asks for.
-[[nodiscard]] video::PictureFormat image_format(const std::filesystem::path& name, const ImageOptions& options,
+[[nodiscard]] video::PictureFormat image_format(const std::filesystem::path& name, const StillOptions& options,
                                                 bool has_alpha);
 
-// The bytes of that file.
+// The bytes of that file, with no metadata.
 [[nodiscard]] std::string encode_image(const Picture& picture, const std::filesystem::path& name,
-                                       const ImageOptions& options);
+                                       const StillOptions& options);
 
 // How many images like this one to decode or encode at once: one for each core, within a bound on their memory.
 [[nodiscard]] std::size_t threads_for_images(const Picture& picture);

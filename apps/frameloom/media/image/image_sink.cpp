@@ -1,28 +1,52 @@
+#include <cmath>
+#include <set>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "cli/messages.hpp"
 #include "media/ordered_work.hpp"
 #include "media/sink.hpp"
 
 namespace frameloom::app {
 namespace {
 
+void note_losses(const std::filesystem::path& input, std::string_view kind, const std::vector<std::string>& lost) {
+    if (lost.empty()) return;
+    print_note(fmt::format("{}left out of the {}: {}", input.empty() ? "" : "'" + input.string() + "': ", kind,
+                           fmt::join(lost, ", ")));
+}
+
+// Pixels that are not square keep the picture's shape, and become square where its new size is nearly that shape.
+Metadata metadata_at_size(const ImageOrigin& origin, Extent size) {
+    Metadata metadata = origin.metadata;
+    if (metadata.pixel_aspect() == 1 || size == origin.extent) return metadata;
+    const double aspect =
+        metadata.pixel_aspect() * origin.extent.width / origin.extent.height * size.height / size.width;
+    metadata.resolution->y = metadata.resolution->x * (std::abs(aspect - 1) <= 0.02 ? 1 : aspect);
+    return metadata;
+}
+
 // Encodes on all cores, and writes the files in order.
 class ImageSink final : public FrameSink {
 public:
-    ImageSink(FilePattern names, const Staging& staging, const ImageOptions& options)
-        : names_(std::move(names)), staging_(staging), options_(options) {}
+    ImageSink(FilePattern names, const Staging& staging, ImageSinkOptions options)
+        : names_(std::move(names)),
+          format_(*format_named(names_.path())),
+          staging_(staging),
+          options_(std::move(options)) {}
 
     [[nodiscard]] bool takes_every_frame() const override { return names_.is_numbered(); }
 
     [[nodiscard]] video::FrameRequest request(bool has_alpha) const override {
-        return {.output = image_format(names_.path(), options_, has_alpha), .row_alignment = encoder_row_alignment};
+        return {.output = samples_for(format_, options_.still, has_alpha), .row_alignment = encoder_row_alignment};
     }
 
     void write(const Picture& result, const Moment& moment) override {
         if (!encoding_) encoding_.emplace(threads_for_images(result));
         // One more than there are threads, so that none rests while the oldest is written.
         if (encoding_->pending() > encoding_->threads()) write_oldest();
-        encoding_->start([result, name = names_.path(moment.index), options = options_] {
-            return EncodedFile{name, encode_image(result, name, options)};
-        });
+        encoding_->start([this, result, moment] { return encode(result, moment); });
     }
 
     void finish(bool /*input_ended*/) override {
@@ -32,24 +56,44 @@ public:
 private:
     struct EncodedFile {
         std::filesystem::path name;
-        std::string bytes;
+        std::filesystem::path input;
+        EncodedStill still;
     };
 
+    [[nodiscard]] EncodedFile encode(const Picture& result, const Moment& moment) const {
+        const ImageOrigin& origin = moment.origin ? *moment.origin : options_.origin;
+        EncodedFile file{names_.path(options_.first_number + moment.index), origin.file};
+        file.still = naming_file("write", file.name, [&] {
+            return encode_still(format_, result, metadata_at_size(origin, result.extent), options_.still);
+        });
+        if (origin.is_transparent && !result.format.has_alpha()) file.still.lost.emplace_back("alpha");
+        return file;
+    }
+
     void write_oldest() {
-        const EncodedFile file = encoding_->take();
-        staging_.write(file.name, file.bytes);
+        EncodedFile file = encoding_->take();
+        staging_.write(file.name, file.still.bytes);
+        std::erase_if(file.still.lost, [&](const std::string& name) { return !noted_.insert(name).second; });
+        note_losses(file.input, format_.name, file.still.lost);
     }
 
     FilePattern names_;
+    const StillFormat& format_;
     const Staging& staging_;
-    ImageOptions options_;
+    ImageSinkOptions options_;
+    std::set<std::string> noted_;
     std::optional<OrderedWork<EncodedFile>> encoding_;
 };
 
 }  // namespace
 
-std::unique_ptr<FrameSink> image_sink(const FilePattern& names, const Staging& staging, const ImageOptions& options) {
-    return std::make_unique<ImageSink>(names, staging, options);
+std::unique_ptr<FrameSink> image_sink(const FilePattern& names, const Staging& staging, ImageSinkOptions options) {
+    return std::make_unique<ImageSink>(names, staging, std::move(options));
+}
+
+void note_losses_in_video(const ImageOrigin& origin) {
+    Metadata metadata = origin.metadata;
+    note_losses(origin.file, "video", fit_metadata(metadata, {}));
 }
 
 }  // namespace frameloom::app
