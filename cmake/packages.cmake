@@ -10,7 +10,7 @@ set(CPACK_DEBIAN_PROGRAM_PACKAGE_NAME frameloom)
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PROGRAM_DESCRIPTION "The frameloom program runs chains of shader passes on pictures and video.")
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PROGRAM_PACKAGE_RECOMMENDS "mesa-vulkan-drivers | vulkan-icd")
+set(CPACK_DEBIAN_PROGRAM_PACKAGE_RECOMMENDS "mesa-vulkan-drivers | vulkan-icd, libheif-plugin-libde265 | libheif1 (<< 1.16)")
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_SUGGESTS vulkan-validationlayers)
 
 set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_NAME libframeloom-dev)

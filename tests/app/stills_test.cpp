@@ -180,7 +180,7 @@ TEST_F(Stills, TiffTagsThatChangeThePictureAreFollowedOrRefused) {
 
 TEST_F(Stills, AlphaIsConvertedBetweenExrAndPngAndACopyConvertsTheCurve) {
     encode(Floats{0.5, 0.25, 0.5, 0.5}, "gbrapf32le", "1x1", "in.exr");
-    output_of("frameloom run copy -i in.exr -o out.png --bit-depth 8");
+    output_of("frameloom run copy -i in.exr -o out.png --bit-depth 8 --dither off");
     EXPECT_EQ(decode("out.png", "rgba"), (Bytes{255, 255, 188, 128}));
     output_of("frameloom run copy -i out.png -o out.exr --bit-depth half --compression piz");
     EXPECT_LT(largest_difference(decode<float>("out.exr", "gbrapf32le"), Floats{0.5, 0.25, 0.5, 0.5}), 0.004);
@@ -204,7 +204,7 @@ TEST_F(Stills, DepthComesFromALayerAndPfmIsUpright) {
     encode(Floats{0.25, 0.5, 0.75}, "gbrpf32le", "1x1", "depth.exr");
     write_chain("show", "color = vec4(texture(sourceTex, uv).r, texture(other, uv).r, 0, 1);",
                 "inputs = [{ sampler = 'other', from = '@depth' }]", "color = 'stored'");
-    output_of("frameloom run show.toml -i in.pfm --depth depth.exr:G -o out.png --bit-depth 8");
+    output_of("frameloom run show.toml -i in.pfm --depth depth.exr:G -o out.png --bit-depth 8 --dither off");
     EXPECT_EQ(decode("out.png", "rgb24"), (Bytes{255, 64, 0, 0, 64, 0}));
     expect_refusal("frameloom run copy -i depth.exr --layer Z -o out.png", {"depth.exr", "'Z'", "B, G, R"});
 }

@@ -26,7 +26,7 @@ struct Moment {
     std::uint64_t index = 0;
     std::int64_t timestamp = 0;
     std::int64_t duration = 1;
-    std::shared_ptr<const AVFrame> side_data;  // As `frame_data_of` gives it.
+    std::shared_ptr<const AVFrame> side_data;   // As `frame_data_of` gives it.
     std::shared_ptr<const ImageOrigin> origin;  // Null for a video or a blank input.
 };
 
@@ -84,7 +84,7 @@ struct SourceOptions {
     std::optional<std::uint64_t> end;  // No frame from this index on is decoded before it is asked for.
     OnDamage on_damage = OnDamage::stop;
     bool gives_notes = true;
-    std::string layer;                 // Of EXR files.
+    std::string layer;  // Of EXR files.
 };
 
 // What frames with no header are.

@@ -31,7 +31,8 @@ void check_output_name(const OutputOptions& options) {
     const bool is_tuned = !encoder.codec.empty() || encoder.bit_rate || !encoder.settings.empty();
     if (encoder.is_raw() && (is_tuned || encoder.quality)) refuse("raw frames have no encoder to choose or to tune");
     if (const StillFormat* format = format_named(names.path())) {
-        naming_file("write", options.file, [&] { check_options(*format, {.depth = options.depth, .compression = options.compression}); });
+        naming_file("write", options.file,
+                    [&] { check_options(*format, {.depth = options.depth, .compression = options.compression}); });
     }
     if (encoder.container.empty() && is_animation_name(names.path()) && !names.is_numbered()) return;
     if (encoder.container.empty() && is_image_name(names.path())) {

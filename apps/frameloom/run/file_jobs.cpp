@@ -109,7 +109,6 @@ void refuse_clashes(const std::vector<FileJob>& jobs, const RunOptions& options)
 }  // namespace
 
 bool is_for_many_files(const RunOptions& options) {
-    if (options.input.file.empty()) return options.output.skips_existing;
     return !options.input.further_files.empty() || is_folder(options.input.file) || options.output.skips_existing ||
            options.output.file.find(name_field) != std::string::npos;
 }

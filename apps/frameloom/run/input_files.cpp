@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "cli/messages.hpp"
-#include "media/video/raw_stream.hpp"
 #include "media/file_names.hpp"
+#include "media/video/raw_stream.hpp"
 #include "run/json_files.hpp"
 
 namespace frameloom::app {

@@ -7,7 +7,9 @@
 #include "media/interrupt.hpp"
 #include "media/ordered_work.hpp"
 #include "run/destination.hpp"
+#include "run/dither.hpp"
 #include "run/gpu.hpp"
+#include "run/overwrites.hpp"
 
 namespace frameloom::app {
 namespace {
@@ -19,7 +21,8 @@ bool is_one_frame_to_an_image(const RunOptions& options) {
     const ProbeOptions& probes = options.probes;
     return is_image_name(output.path()) && !output.is_numbered() && range.start == Position{} && !range.end &&
            range.count.value_or(1) == 1 && !range.part && probes.dumps.empty() && probes.dump_folder.empty() &&
-           !probes.find_nan && !options.timings && options.stats_file.empty();
+           !probes.find_nan && !options.timings && options.output.encoder.container.empty() &&
+           options.stats_file.empty();
 }
 
 // A file on its way. After a failure it only keeps its place in the order.
@@ -39,15 +42,17 @@ void open_photograph(Photograph& photograph, const RunOptions& options, LoadedCh
     if (options.input.file.empty() || options.input.file == "-" ||
         std::filesystem::is_other(options.input.file, unknown))
         return;
-    InputFiles inputs(options.input, options.chain.output_size, {.end = 1});
+    InputFiles inputs(options.input, options.chain.output_size, {.end = 1, .gives_notes = false});
     if (!inputs.info().is_endless) return;
-    const InputFrame& frame = photograph.frame.emplace(inputs.read().value());
+    const Opening opening = open_range(options.frames, inputs, options.input.file);
+    const InputFrame& frame = photograph.frame.emplace(opening.frames.front());
     chain.fit_to_files(frame.picture, options.output.file);
     photograph.plan = chain.plan(frame.inputs());
     inputs.check_supplies(photograph.plan);
+    refuse_overwrites(options, chain.recipe.files, {});
     photograph.recipe = std::move(chain.recipe);
     photograph.destination = std::make_unique<Destination>(options.output);
-    photograph.sink = photograph.destination->open(photograph.plan, frame, inputs.info());
+    photograph.sink = photograph.destination->open(photograph.plan, opening, inputs.info());
 }
 
 // The device, and the photographs that are on it or are being encoded from its memory.
@@ -55,6 +60,7 @@ class PhotoRenderer {
 public:
     PhotoRenderer(const RunOptions& options, const Recipe& recipe, const Values& settings, const FileEnded& on_end)
         : on_end_(on_end),
+          dither_(options.output.encoder.dither),
           device_(vkGetInstanceProcAddr, device_options(options.gpu)),
           backend_(device_.handles(), backend_options(options.gpu, false)),
           processor_(backend_, recipe, {post_options(options.gpu, settings)}) {}
@@ -79,7 +85,9 @@ private:
         InputFrame& frame = *photograph.frame;
         const bool has_alpha =
             frame.picture.format.has_alpha() && format_info(photograph.plan.output().shape.format).channels == 4;
-        processor_.submit(frame.inputs(), photograph.sink->request(has_alpha));
+        video::FrameRequest request = photograph.sink->request(has_alpha);
+        request.dither = dithers(dither_, frame.picture.format, request.output.value());
+        processor_.submit(frame.inputs(), request);
         if (!std::exchange(has_warned_, true)) std::ranges::for_each(stack.warnings(), print_warning);
         frame = {.moment = frame.moment};
     }
@@ -117,6 +125,7 @@ private:
     };
 
     const FileEnded& on_end_;
+    Dither dither_;
     vulkan::Device device_;
     vulkan::Backend backend_;
     video::Processor processor_;
