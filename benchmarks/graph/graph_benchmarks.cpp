@@ -11,7 +11,7 @@ void frames(benchmark::State& state, const Workload& workload) {
     FrameLoop loop;
     const frameloom::CompiledGraph& warm = loop.run(workload, passes);
     state.counters["heap/peak"] = static_cast<double>(warm.heaps[0].size) / static_cast<double>(warm.peak_live_bytes);
-    while (state.KeepRunning()) benchmark::DoNotOptimize(loop.run(workload, passes));
+    while (state.KeepRunning()) benchmark::DoNotOptimize(&loop.run(workload, passes));
     state.counters["per pass"] = {static_cast<double>(passes),
                                   benchmark::Counter::kIsIterationInvariantRate | benchmark::Counter::kInvert};
 }

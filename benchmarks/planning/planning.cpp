@@ -69,9 +69,8 @@ void file_of_effects(benchmark::State& state) {
     time_planning(state, [&] { return load_chain_text(text, "long.toml", {}); });
 }
 
-void at_both_lengths(benchmark::internal::Benchmark* cases) {
-    cases->Arg(1'000)->Arg(10'000)->Unit(benchmark::kMillisecond);
-}
+// Google Benchmark has moved the type of `cases` to another namespace.
+constexpr auto at_both_lengths = [](auto* cases) { cases->Arg(1'000)->Arg(10'000)->Unit(benchmark::kMillisecond); };
 
 BENCHMARK(short_lives)->Apply(at_both_lengths);
 BENCHMARK(long_lives)->Apply(at_both_lengths);
