@@ -120,8 +120,11 @@ TEST_F(BadInput, AFullDiskIsReported) {
     expect_refusal(run + "- > /dev/full", {"standard output", "No space"});
     expect_refusal("frameloom effects > /dev/full", {"standard output", "No space"});
     write("out.y4m", "earlier");
-    expect_refusal("ulimit -f 16; MESA_SHADER_CACHE_DISABLE=1 " + run + "out.y4m --no-cache --stage fragment",
-                   {"out.y4m", "too large"});
+    // Mesa 26's lavapipe keeps device memory in a file, so the limit lies between that and the video's 3 MB.
+    expect_refusal(
+        "ulimit -f 2048; MESA_SHADER_CACHE_DISABLE=1 frameloom run linear.toml --size 64x64 --frames 500 "
+        "-o out.y4m --no-cache --stage fragment",
+        {"out.y4m", "too large"});
 }
 
 TEST_F(BadInput, AHugeSizeIsRefusedBeforeItIsAllocated) {

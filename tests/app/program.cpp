@@ -19,6 +19,7 @@ constexpr std::string_view shell_prelude =
     "set -eo pipefail; export PATH='" PROGRAM_FOLDER "':$PATH XDG_CACHE_HOME='" CACHE_FOLDER R"('
 exec </dev/null >../out 2>../err
 ffmpeg() { command ffmpeg -v error -nostdin -y "$@"; }
+ffmpeg_has() { [[ $(command ffmpeg -v quiet -h "$1") == *"$2"* ]]; }
 ffprobe() { command ffprobe -v error "$@"; }
 )";
 
@@ -102,6 +103,20 @@ layout(push_constant) uniform Values { int flFrame; float flTime; float flFarDep
 void ProgramTest::write_chain(const std::string& stem, const std::string& body, const std::string& pass_keys,
                               const std::string& file_keys) const {
     write(stem + ".toml", concat(file_keys, "\n", pass_text(stem, body, pass_keys)));
+}
+
+// Options that say that raw samples are already what the output is tagged as. Otherwise FFmpeg converts the matrix and
+// the range from version 7 on, and premultiplies for EXR from 8.1 on.
+std::string ProgramTest::tags_of(const std::string& output) {
+    std::string options;
+    for (const std::string_view tag : {"-colorspace ", "-color_range "}) {
+        const std::size_t at = output.find(tag);
+        if (at != std::string::npos) options += " " + output.substr(at, output.find(' ', at + tag.size()) - at);
+    }
+    if (output.find(".exr") != std::string::npos) {
+        options += " $(ffmpeg_has filter=setparams alpha_mode && echo -alpha_mode premultiplied)";
+    }
+    return options;
 }
 
 std::string ProgramTest::probe(const std::string& file, const std::string& entries, const std::string& stream) {

@@ -55,7 +55,8 @@ protected:
     void encode(const std::vector<Sample>& samples, const std::string& pixel_format, const std::string& size,
                 const std::string& output) {
         write("raw", {reinterpret_cast<const char*>(samples.data()), samples.size() * sizeof(Sample)});
-        output_of(concat("ffmpeg -f rawvideo -pix_fmt ", pixel_format, " -s ", size, " -i raw ", output));
+        output_of(
+            concat("ffmpeg -f rawvideo -pix_fmt ", pixel_format, " -s ", size, tags_of(output), " -i raw ", output));
     }
 
     template <class Sample = std::uint8_t>
@@ -74,6 +75,9 @@ protected:
     void make_video(int frames, const std::string& output, const std::string& size = "32x24");
 
     std::filesystem::path folder;
+
+private:
+    static std::string tags_of(const std::string& output);
 };
 
 // Infinite for different lengths, or none.

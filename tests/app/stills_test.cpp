@@ -65,7 +65,9 @@ TEST_F(Stills, ACopyReturnsFloatsExactlyAboveOneAndBelowZero) {
     encode(planes, "gbrapf32le", "5x3", "float.exr -format half half.exr");
     output_of("frameloom run linear.toml -i float.exr -o a.exr; frameloom run stored.toml -i half.exr -o b.exr");
     EXPECT_EQ(decode<float>("a.exr", "gbrapf32le"), planes);
-    EXPECT_EQ(decode<float>("b.exr", "gbrapf32le"), decode<float>("half.exr", "gbrapf32le"));
+    // FFmpeg writes halves by truncating to 11 bits. From version 8 on it cannot be asked to read them as floats.
+    for (float& value : planes) value = std::bit_cast<float>(std::bit_cast<std::uint32_t>(value) & ~0x1FFFU);
+    EXPECT_EQ(decode<float>("b.exr", "gbrapf32le"), planes);
 }
 
 TEST_F(Stills, ALinearChainSeesLightAndAStoredOneTheFilesValues) {
@@ -183,7 +185,9 @@ TEST_F(Stills, AlphaIsConvertedBetweenExrAndPngAndACopyConvertsTheCurve) {
     output_of("frameloom run copy -i in.exr -o out.png --bit-depth 8 --dither off");
     EXPECT_EQ(decode("out.png", "rgba"), (Bytes{255, 255, 188, 128}));
     output_of("frameloom run copy -i out.png -o out.exr --bit-depth half --compression piz");
-    EXPECT_LT(largest_difference(decode<float>("out.exr", "gbrapf32le"), Floats{0.5, 0.25, 0.5, 0.5}), 0.004);
+    // From version 8 on, FFmpeg cannot be asked to read halves as floats.
+    output_of("frameloom run copy -i out.exr -o wide.exr --bit-depth float");
+    EXPECT_LT(largest_difference(decode<float>("wide.exr", "gbrapf32le"), Floats{0.5, 0.25, 0.5, 0.5}), 0.004);
     using namespace std::string_literals;
     EXPECT_NE(read("out.exr").find("R\0\1\0\0\0"s), std::string::npos) << "half floats";
     EXPECT_NE(read("out.exr").find("compression\0\1\0\0\0\4"s), std::string::npos) << "PIZ";

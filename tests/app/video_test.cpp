@@ -129,7 +129,9 @@ TEST_F(Video, AnMpvShaderHooksTheVideosOwnLuma) {
 TEST_F(Video, RotationIsApplied) {
     make_video(1, "-pix_fmt yuv444p -crf 0 flat.mp4");
     output_of(
-        "ffmpeg -i flat.mp4 -c copy -metadata:s:v rotate=90 in.mp4; frameloom run stored.toml -i in.mp4 -o out.y4m");
+        "if ffmpeg_has long display_rotation; then ffmpeg -display_rotation 90 -i flat.mp4 -c copy in.mp4;"
+        "else ffmpeg -i flat.mp4 -c copy -metadata:s:v rotate=90 in.mp4; fi; frameloom run stored.toml -i in.mp4 -o "
+        "out.y4m");
     EXPECT_EQ(probe("out.y4m", "stream=width,height"), "24 32 ");
     EXPECT_LE(largest_difference(decode("out.y4m", "yuv444p"), decode("in.mp4", "yuv444p")), 1);
 }
@@ -163,7 +165,7 @@ TEST_F(Video, Y4mPassesThroughPipes) {
 TEST_F(Video, DeepY4mOfAnOddWidthHasWholeChromaRows) {
     std::vector<std::uint16_t> planes = scrambled<std::uint16_t>(2 * (5 * 3 + 2 * 3 * 2));
     for (std::uint16_t& code : planes) code = 448 + code % 128;
-    encode(planes, "yuv420p10le", "5x3", "-c:v ffv1 in.mkv");
+    encode(planes, "yuv420p10le", "5x3", "-c:v ffv1 -level 1 in.mkv");
     output_of("frameloom run stored.toml -i in.mkv -o out.y4m");
     EXPECT_EQ(decode<std::uint16_t>("out.y4m", "yuv420p10le"), planes);
 }

@@ -13,11 +13,12 @@ _frameloom() {
     local program=${1/#\~/$HOME} current=$2 previous=$3 command=${COMP_WORDS[1]} help form
     COMPREPLY=()
     if ((COMP_CWORD == 1)); then
-        _frameloom_words "--help --version $("$program" --help | sed -n '/^Subcommands:/,$s/^  \([a-z]*\) .*/\1/p')"
+        _frameloom_words "--help --version $("$program" --help | sed -n '/^S[Uu][Bb].*:$/,$s/^  \([a-z]*\) .*/\1/p')"
         return
     fi
 
-    help=$("$program" "$command" --help 2>/dev/null)
+    # From CLI11 2.5 on, the long names stand in a column of their own.
+    help=$("$program" "$command" --help 2>/dev/null | sed -E 's/^  (-[a-z]), +--/  \1,--/; s/^ {3,12}--/  --/')
     [[ $previous == = ]] && form=FILE # what follows PASS= is a file
     [[ $previous == -* && -z $form ]] &&
         form=$(awk -v option="$previous" 'index("," $1 ",", "," option ",") && /^  [^ ]+ [^ ]/ { print $2 }' <<<"$help")
