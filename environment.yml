@@ -43,3 +43,4 @@ dependencies:
   - vulkan-validation-layers >=1.4.341
   - graphviz
   - xdotool
+  - parallel

@@ -8,7 +8,7 @@ find_package(FFmpeg REQUIRED)
 add_subdirectory(stills)
 
 # Everything else but main().
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS cli/*.cpp run/*.cpp media/*.cpp system/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS cli/*.cpp jobs/*.cpp run/*.cpp media/*.cpp system/*.cpp)
 add_library(frameloom_app STATIC ${sources})
 frameloom_configure_target(frameloom_app)
 target_include_directories(frameloom_app PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})

@@ -1,6 +1,7 @@
 #include "cli/command_line.hpp"
 
 #include <functional>
+#include <set>
 #include <stdexcept>
 
 #include <CLI/App.hpp>
@@ -188,6 +189,19 @@ void add_range_options(CLI::App& command, RangeOptions& options) {
     add.value("--frames", "N", options.count, parse_frame_count, "How many frames (one, or a whole video)")
         ->excludes(end);
     add.value("--warmup", "N", options.warmup, parse_frame_number, "Frames to run unwritten before the first");
+    add.value("--part", "K/N", options.part, parse_part, "Make only the K-th of N shares, for 'frameloom join'");
+}
+
+// An option that is added later counts as one of them unless it is listed here, which is the safe way round.
+std::vector<Assignment> deciding_options(const CLI::App& command) {
+    const std::set<std::string> others{"CHAIN",    "--input",     "--output",        "--part", "--resume",
+                                       "--warmup", "--on-damage", "--skip-existing", "GPU",    "Looking inside"};
+    std::vector<Assignment> deciding;
+    for (const CLI::Option* option : command.get_options()) {
+        if (others.contains(option->get_name()) || others.contains(option->get_group())) continue;
+        for (const std::string& value : option->results()) deciding.push_back({option->get_name(), value});
+    }
+    return deciding;
 }
 
 void add_run(CLI::App& program, RunOptions& options) {
@@ -198,6 +212,7 @@ void add_run(CLI::App& program, RunOptions& options) {
     add_encoder_options(command, options.output.encoder);
     OptionGroup(command, "Output").flag("--lockstep", options.lockstep, "Write each raw frame before reading the next");
     add_range_options(command, options.frames);
+    OptionGroup(command, "Range").flag("--resume", options.resume, "Go on where the same command was stopped");
     add_gpu_options(command, options.gpu);
     const OptionGroup add(command, "Looking inside");
     add.flag("--timings", options.timings, "Print each pass's GPU time and stage");
@@ -206,11 +221,21 @@ void add_run(CLI::App& program, RunOptions& options) {
                     "Write a pass or an @resource as an image, or as .bin");
     add.text("--dump-all", "DIR", options.probes.dump_folder, "Write every pass's output, and a contact sheet");
     add.flag("--find-nan", options.probes.find_nan, "Stop at the first NaN or infinity, and say where it is");
-    command.callback([&options] {
+    command.callback([&options, &command] {
+        options.deciding_options = deciding_options(command);
         check_input_options(options.input);
         check_pipe_options(options);
         run_command(options);
     });
+}
+
+void add_join(CLI::App& program, JoinOptions& options) {
+    CLI::App& command = *program.add_subcommand("join", "Make one video of the parts that 'run --part' has made");
+    command.add_option("PART", options.parts, "Every part, in any order")->type_name("")->required();
+    const OptionGroup add(command, "Files");
+    add.text("-i,--input", "FILE", options.input, "The parts' input, for its timestamps, sound and chapters");
+    add.text("-o,--output", "FILE", options.output, "The whole video")->required();
+    command.callback([&options] { join_command(options); });
 }
 
 void add_view(CLI::App& program, ViewOptions& options) {
@@ -275,9 +300,11 @@ int run_command_line(std::span<char*> arguments) {
     program.require_subcommand(1);
     program.get_formatter()->column_width(36);
     RunOptions run;
+    JoinOptions join;
     ViewOptions view;
     PlanOptions plan;
     add_run(program, run);
+    add_join(program, join);
     add_view(program, view);
     add_plan(program, plan);
     add_check(program, plan);

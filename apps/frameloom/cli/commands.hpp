@@ -7,6 +7,7 @@
 namespace frameloom::app {
 
 void run_command(RunOptions options);
+void join_command(const JoinOptions& options);
 void view_command(const ViewOptions& options);
 void plan_command(const PlanOptions& options);
 void check_command(const PlanOptions& options);

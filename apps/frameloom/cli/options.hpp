@@ -97,6 +97,14 @@ struct RunOptions {
     bool lockstep = false;
     bool timings = false;
     std::string stats_file;
+    bool resume = false;
+    std::vector<Assignment> deciding_options;  // As they were typed: those that all runs of one job have in common.
+};
+
+struct JoinOptions {
+    std::vector<std::string> parts;
+    std::string input;
+    std::string output;
 };
 
 struct ViewOptions {

@@ -36,6 +36,8 @@ _frameloom() {
     *)
         if [[ $current == -* ]]; then
             _frameloom_words "$(awk '/^  -/ { gsub(",", " ", $1); print $1 }' <<<"$help")"
+        elif [[ $command == join ]]; then
+            _frameloom_files -f
         elif [[ $help == *CHAIN* ]]; then
             _frameloom_words "$("$program" effects | sed -n 's/^\([a-z_]*\):.*/\1/p')"
             _frameloom_files -d

@@ -16,6 +16,10 @@ namespace frameloom::app {
 // FFmpeg's encoders may load whole vectors from the start of a row.
 inline constexpr std::uint32_t encoder_row_alignment = 64;
 
+class Journal;
+
+enum class LabelPlace : std::uint8_t { nowhere, inside, beside };
+
 // Where results go. It writes into a `Staging`, which it borrows.
 class FrameSink {
 public:
@@ -29,6 +33,15 @@ public:
 
     // What `write` needs of a result. It may be asked while another thread writes.
     [[nodiscard]] virtual video::FrameRequest request(bool has_alpha) const = 0;
+
+    // The rate that it keeps by repeating and dropping frames, if it does.
+    [[nodiscard]] virtual std::optional<AVRational> constant_rate() const { return std::nullopt; }
+
+    // Before the first frame: says which part of which job the file is, or where else that must be said.
+    virtual LabelPlace set_label(const std::string& /*label*/) { return LabelPlace::nowhere; }
+
+    // Before the first frame. It borrows the journal, unless it returns false.
+    virtual bool keep_journal(Journal& /*journal*/) { return false; }
 
     virtual void write(const Picture& result, const Moment& moment) = 0;
 

@@ -55,13 +55,14 @@ Destination::Destination(const OutputOptions& options) : options_(options), name
     if (options.file != "-") staging_ = std::make_unique<Staging>(names_.path());
 }
 
-std::unique_ptr<FrameSink> Destination::open(const Plan& plan, const Opening& opening, const SourceInfo& source) const {
+std::unique_ptr<FrameSink> Destination::open(const Plan& plan, const Opening& opening, const SourceInfo& source,
+                                             bool is_part) const {
     const std::filesystem::path name = names_.path();
     const InputFrame& first = opening.frames.front();
     const bool is_animation = is_animation_name(name) && !names_.is_numbered() && is_animated(opening.range);
     if (!options_.encoder.container.empty() || is_video_name(name) || is_animation || !is_image_name(name)) {
         if (first.moment.origin) note_losses_in_video(*first.moment.origin);
-        return open_video_output(name, staging_.get(), options_.encoder, plan, opening, source);
+        return open_video_output(name, staging_.get(), options_.encoder, plan, opening, source, is_part);
     }
     note_losses_to_images(source);
     return image_sink(names_, *staging_, image_options(options_, first, source));

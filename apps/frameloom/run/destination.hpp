@@ -18,11 +18,11 @@ public:
     explicit Destination(const OutputOptions& options);
 
     // Starts the file for results like the one that `plan` makes of the first frame. The sink borrows the destination.
-    [[nodiscard]] std::unique_ptr<FrameSink> open(const Plan& plan, const Opening& opening,
-                                                  const SourceInfo& source) const;
+    [[nodiscard]] std::unique_ptr<FrameSink> open(const Plan& plan, const Opening& opening, const SourceInfo& source,
+                                                  bool is_part) const;
 
     // Null for standard output.
-    [[nodiscard]] const Staging* staging() const { return staging_.get(); }
+    [[nodiscard]] Staging* staging() { return staging_.get(); }
 
 private:
     OutputOptions options_;

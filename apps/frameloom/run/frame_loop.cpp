@@ -33,13 +33,13 @@ FrameLoop::FrameLoop(const RunOptions& options, const LoadedChain& chain, RunEnd
     ends_.inputs.borrow_memory([this](std::size_t bytes) { return processor_.uploader().lend(bytes); });
 }
 
-void FrameLoop::run(Opening opening, Plan plan) {
+void FrameLoop::run(Opening opening, Plan plan, LongJob& job) {
     range_ = opening.range;
     read_already_ = std::move(opening.frames);
     planned_for_ = without_pixels(read_already_.front().picture);
     plan_ = std::make_shared<const Plan>(std::move(plan));
     try {
-        run_frames();
+        run_frames(job);
     } catch (...) {
         giving_up_.emplace();  // Or the reading thread might wait on a pipe for ever.
         throw;
@@ -55,7 +55,7 @@ std::uint64_t FrameLoop::target_bytes() {
     return backend_.memory().allocated_bytes + processor_.stack().persistent_bytes();
 }
 
-void FrameLoop::run_frames() {
+void FrameLoop::run_frames(LongJob& job) {
     const std::uint64_t length = ends_.inputs.info().frame_count;
     const std::uint64_t end = range_.end && (length == 0 || *range_.end < length) ? *range_.end : length;
     Progress progress(end - std::min(end, range_.first));
@@ -69,8 +69,10 @@ void FrameLoop::run_frames() {
         times_.stages.count(RunStage::submit, [&] { submit(*frame, !next); });
         if (is_first) {
             std::ranges::for_each(processor_.stack().warnings(), print_warning);
+            job.begin(*ends_.sink, chain_files());
             times_.stages.start();  // The shaders are compiled by now.
         }
+        job.resumption().count_files();
         if (options_.lockstep) drain(progress);
         frame = options_.lockstep ? next_frame() : std::move(next);
     }
@@ -100,7 +102,8 @@ std::optional<InputFrame> FrameLoop::next_frame() {
     if (reading_.pending() == 0) return std::nullopt;
     try {
         std::optional<InputFrame> frame = reading_.take();
-        return interrupted() ? std::nullopt : frame;
+        has_frames_left_ = frame && interrupted();
+        return has_frames_left_ ? std::nullopt : frame;
     } catch (const DamagedInput& damage) {
         damage_ = damage.what();
         return std::nullopt;

@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "cli/messages.hpp"
+#include "jobs/long_job.hpp"
 #include "media/interrupt.hpp"
 #include "media/ordered_work.hpp"
 #include "media/sink.hpp"
@@ -29,7 +30,10 @@ public:
 
     // Runs from the opening, for whose first frame the chain has that plan, to the end of the range or the input, or
     // until Ctrl-C. Then it completes the sink's file.
-    void run(Opening opening, Plan plan);
+    void run(Opening opening, Plan plan, LongJob& job);
+
+    // After Ctrl-C: whether the range is known to have another frame.
+    [[nodiscard]] bool has_frames_left() const { return has_frames_left_; }
 
     // Why the input ended early, if damage did that.
     [[nodiscard]] const std::optional<std::string>& damage() const { return damage_; }
@@ -43,7 +47,7 @@ public:
     [[nodiscard]] const std::string& device_name() const { return device_.summary().name; }
 
 private:
-    void run_frames();
+    void run_frames(LongJob& job);
     std::optional<InputFrame> next_frame();
     std::optional<InputFrame> read_in_range();
     void submit(const InputFrame& frame, bool is_last);
@@ -67,6 +71,7 @@ private:
     std::deque<FrameTicket> in_flight_;
     std::uint64_t next_to_read_ = 0;
     std::uint64_t frames_done_ = 0;
+    bool has_frames_left_ = false;
     std::optional<std::string> damage_;
     RunTimes times_;
 

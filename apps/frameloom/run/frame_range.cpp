@@ -35,6 +35,10 @@ std::string spelled(const Position& position) {
     return fmt::format("{} s", std::chrono::duration<double>(*time).count());
 }
 
+void fail_if_interrupted_early() {
+    if (interrupted()) throw Error(ErrorCode::io, "interrupted before the first frame; nothing was written");
+}
+
 // Reads up to the range's first written frame, and keeps the warm-up before it.
 void find_start_in_pipe(const RangeOptions& options, InputFiles& inputs, Opening& opening) {
     const std::int64_t origin = opening.frames.front().moment.timestamp;
@@ -85,10 +89,7 @@ Opening open_range(const RangeOptions& options, InputFiles& inputs, const std::s
         find_end(options, inputs, origin, opening.range);
     }
     fail_if_interrupted_early();
-    if (opening.frames.empty()) {
-        throw Error(ErrorCode::invalid_argument,
-                    fmt::format("'{}' ends before {}, which --start asks for", input_name, spelled(options.start)));
-    }
+    if (opening.frames.empty()) fail_to_reach(input_name, options.start);
     const FrameRange& range = opening.range;
     if ((range.end && *range.end <= range.start) ||
         (range.end_timestamp && *range.end_timestamp <= opening.frames.back().moment.timestamp)) {
@@ -119,8 +120,10 @@ std::uint64_t count_frames(InputFiles& inputs, std::optional<std::uint64_t> limi
     return count;
 }
 
-void fail_if_interrupted_early() {
-    if (interrupted()) throw Error(ErrorCode::io, "interrupted before the first frame; nothing was written");
+void fail_to_reach(const std::string& input_name, const Position& start) {
+    fail_if_interrupted_early();
+    throw Error(ErrorCode::invalid_argument,
+                fmt::format("'{}' ends before {}, which --start asks for", input_name, spelled(start)));
 }
 
 }  // namespace frameloom::app

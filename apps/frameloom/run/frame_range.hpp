@@ -33,7 +33,7 @@ void move_opening(Opening& opening, std::uint64_t start, std::uint64_t warmup, I
 // How many frames the input has before `limit`. It must not be a pipe.
 [[nodiscard]] std::uint64_t count_frames(InputFiles& inputs, std::optional<std::uint64_t> limit);
 
-// Throws `io` after Ctrl-C.
-void fail_if_interrupted_early();
+// For a run that has not come as far as its start: throws that it was interrupted, or that the input ends earlier.
+[[noreturn]] void fail_to_reach(const std::string& input_name, const Position& start);
 
 }  // namespace frameloom::app

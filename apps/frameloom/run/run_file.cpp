@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "jobs/long_job.hpp"
 #include "media/interrupt.hpp"
 #include "run/destination.hpp"
 #include "run/frame_loop.hpp"
@@ -13,22 +14,29 @@
 namespace frameloom::app {
 namespace {
 
-// A warm-up may be all that the input has.
-[[noreturn]] void fail_without_frames(const RunOptions& options, const FrameRange& range) {
-    fail_if_interrupted_early();
-    throw Error(ErrorCode::invalid_argument,
-                fmt::format("'{}' ends before frame {}, which --start asks for", options.input.file, range.start));
-}
-
 void note_early_end(const FrameRange& range, std::uint64_t frames) {
     if (!range.end || range.start + frames >= *range.end) return;
     print_note(fmt::format("the input ends after {} of the {} frames asked for", frames, *range.end - range.start));
 }
 
-// Such a run fails, but what it has done is kept beside any earlier output.
-[[noreturn]] void keep_partial_output(const Destination& destination, const std::string& cause) {
-    const std::filesystem::path kept = destination.staging() ? destination.staging()->keep_as_partial() : "";
-    throw Error(ErrorCode::io, cause + (kept.empty() ? "" : "; what is done is in '" + kept.string() + "'"));
+// "; what is done is in 'NAME'", once it is kept there beside any earlier output.
+std::string keep_partial_output(const Staging* staging, bool is_needed_to_resume) {
+    const std::filesystem::path kept = staging != nullptr ? staging->keep_as_partial(is_needed_to_resume) : "";
+    return kept.empty() ? "" : "; what is done is in '" + kept.string() + "'";
+}
+
+[[noreturn]] void fail_as_interrupted(const RunOptions& options, const FrameLoop& loop, Resumption& resumption,
+                                      const Staging* staging) {
+    const bool can_resume = resumption.stop(loop.has_frames_left());
+    throw Error(ErrorCode::io, fmt::format("interrupted after {} frames{}{}", loop.frames_done(),
+                                           can_resume && options.resume ? "" : keep_partial_output(staging, can_resume),
+                                           can_resume ? "; the same command with --resume goes on from there" : ""));
+}
+
+// Its other tracks may turn out to be damaged after its last frame.
+std::optional<std::string> damage_of(const FrameLoop& loop, const DamageLog* log) {
+    if (loop.damage() || log == nullptr || !log->has_stopped()) return loop.damage();
+    return log->reason_for_stop();
 }
 
 void print_timings(const FrameLoop& loop, const RunOptions& options) {
@@ -44,7 +52,7 @@ void print_timings(const FrameLoop& loop, const RunOptions& options) {
 
 void run_file(const RunOptions& options) {
     LoadedChain chain = load_chain(options.chain);
-    const Destination destination(options.output);
+    Destination destination(options.output);
     const auto stats = options.stats_file.empty() ? nullptr : std::make_unique<Staging>(options.stats_file);
     InputFiles inputs(options.input, options.chain.output_size,
                       {.borrows_memory = true, .end = stated_end(options.frames)});
@@ -58,16 +66,25 @@ void run_file(const RunOptions& options) {
     refuse_overwrites(options, chain.recipe.files, dump_all_files);
     note_skipped_passes(plan, options.chain);
 
-    std::unique_ptr<FrameSink> sink = destination.open(plan, opening, inputs.info());
+    // Every part and every resumed run encodes as the job's first frame has it.
+    Opening whole = opening;
+    LongJob job(options, chain.recipe, plan, opening, inputs, destination.staging());
+    if (job.has_nothing_to_write()) return;
+    std::unique_ptr<FrameSink> sink = destination.open(plan, whole, inputs.info(), options.frames.part.has_value());
+    job.check_sink(*sink, inputs);
+    if (opening.range.first != std::exchange(whole, {}).range.first) plan = chain.plan(opening.frames.front().inputs());
+
     const std::shared_ptr<const DamageLog> damage = inputs.info().video ? inputs.info().video->damage : nullptr;
     FrameLoop loop(options, chain, {std::move(inputs), std::move(sink)}, probes);
     const FrameRange range = opening.range;
-    loop.run(std::move(opening), std::move(plan));
+    loop.run(std::move(opening), std::move(plan), job);
     const std::uint64_t frames = loop.frames_done();
-    if (frames == 0 && loop.damage()) throw Error(ErrorCode::io, *loop.damage());
-    if (frames == 0) fail_without_frames(options, range);
-    if (loop.damage()) keep_partial_output(destination, *loop.damage());
-    if (interrupted()) keep_partial_output(destination, fmt::format("interrupted after {} frames", frames));
+    if (const std::optional<std::string> reason = damage_of(loop, damage.get())) {
+        throw Error(ErrorCode::io, *reason + (frames > 0 ? keep_partial_output(destination.staging(), true) : ""));
+    }
+    if (frames == 0) fail_to_reach(options.input.file, range.start);  // A warm-up may be all that the input has.
+    if (interrupted()) fail_as_interrupted(options, loop, job.resumption(), destination.staging());
+    job.complete_files();
     note_early_end(range, frames);
     if (damage) damage->warn_of_concealed();
 
@@ -77,6 +94,7 @@ void run_file(const RunOptions& options) {
     std::vector<const Staging*> stagings = probes.stagings();
     stagings.insert(stagings.end(), {stats.get(), destination.staging()});
     Staging::commit_together(stagings);
+    job.resumption().finish();
 }
 
 }  // namespace frameloom::app

@@ -51,7 +51,7 @@ bool is_animated(const FrameRange& range) {
 
 std::unique_ptr<FrameSink> open_video_output(const std::filesystem::path& name, const Staging* staging,
                                              const EncoderOptions& options, const Plan& plan, const Opening& opening,
-                                             const SourceInfo& source) {
+                                             const SourceInfo& source, bool is_part) {
     const InputFrame& first = opening.frames.front();
     const VideoResult result = result_of(plan, first);
     if (options.is_raw()) {
@@ -66,6 +66,7 @@ std::unique_ptr<FrameSink> open_video_output(const std::filesystem::path& name, 
                                                    describe(format.pixel_format).name));
     }
     SourceInfo in_range = source;
+    if (is_part) in_range.video.reset();
     if (in_range.video) in_range.video->expected_end = expected_end_of(opening, source);
     return video_sink(name, staging, format, in_range);
 }

@@ -9,9 +9,11 @@ namespace frameloom::app {
 [[nodiscard]] bool is_animated(const FrameRange& range);
 
 // The sink for a video, an animation or raw frames. Without a `Staging` it writes to standard output.
+// A part holds only the picture.
 [[nodiscard]] std::unique_ptr<FrameSink> open_video_output(const std::filesystem::path& name, const Staging* staging,
                                                            const EncoderOptions& options, const Plan& plan,
-                                                           const Opening& opening, const SourceInfo& source);
+                                                           const Opening& opening, const SourceInfo& source,
+                                                           bool is_part);
 
 // Names what images cannot hold of an input that is a video.
 void note_losses_to_images(const SourceInfo& source);

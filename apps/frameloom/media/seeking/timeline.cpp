@@ -13,9 +13,11 @@ bool states_frame_times(const AVInputFormat& container) {
 
 }  // namespace
 
+// FFmpeg 5.1 has no flag for bare H.264, whose frames then simply have no time.
 Timeline::Timeline(InputFile file, int stream, std::int64_t first)
-    : is_bare_((file.format().iformat->flags & AVFMT_NOTIMESTAMPS) != 0),
-      has_frame_times_(states_frame_times(*file.format().iformat)),
+    : is_bare_((file.format().iformat->flags & AVFMT_NOTIMESTAMPS) != 0 ||
+               (first == AV_NOPTS_VALUE && file.format().streams[stream]->start_time == AV_NOPTS_VALUE)),
+      has_frame_times_(!is_bare_ && states_frame_times(*file.format().iformat)),
       scan_(std::move(file), stream),
       first_(first) {}
 

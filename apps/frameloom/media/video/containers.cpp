@@ -60,6 +60,13 @@ void check_gap_to_fill(double seconds, std::string_view failure) {
                     failure, seconds));
 }
 
+// FFmpeg keeps no list for MPEG-TS, and would write any other codec as private data, which nothing plays.
+bool holds_picture(const AVOutputFormat& container, AVCodecID codec) {
+    if (!is_named(container, "mpegts")) return avformat_query_codec(&container, codec, FF_COMPLIANCE_EXPERIMENTAL) != 0;
+    return is_one_of(codec, {AV_CODEC_ID_H264, AV_CODEC_ID_HEVC, AV_CODEC_ID_MPEG1VIDEO, AV_CODEC_ID_MPEG2VIDEO,
+                             AV_CODEC_ID_MPEG4, AV_CODEC_ID_DIRAC, AV_CODEC_ID_VVC});
+}
+
 bool can_hold(const AVOutputFormat& container, const AVCodecParameters& track) {
     const AVCodecID codec = track.codec_id;
     if (is_named(container, "mpegts")) return transport_stream_holds(codec);

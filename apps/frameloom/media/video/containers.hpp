@@ -23,6 +23,9 @@ namespace frameloom::app {
 // Throws `limit_exceeded` for a gap of over an hour, which is a broken timestamp, and would fill the disk.
 void check_gap_to_fill(double seconds, std::string_view failure);
 
+// Whether one that holds tracks can hold that codec of video.
+[[nodiscard]] bool holds_picture(const AVOutputFormat& container, AVCodecID codec);
+
 // Whether packets of sound or subtitles can be copied into it as they are.
 [[nodiscard]] bool can_hold(const AVOutputFormat& container, const AVCodecParameters& track);
 

@@ -44,4 +44,22 @@ void write_y4m_frame(Muxer& muxer, const AVFrame& frame) {
     check(file.error, muxer.failure());
 }
 
+void write_y4m_packet(Muxer& muxer, const AVPacket& packet) {
+    AVIOContext& file = *muxer.format().pb;
+    avio_printf(&file, "FRAME\n");
+    write_unbuffered(file, {packet.data, static_cast<std::size_t>(packet.size)});
+    check(file.error, muxer.failure());
+}
+
+AvPacket raw_packet_of(const AVFrame& frame) {
+    const auto format = static_cast<AVPixelFormat>(frame.format);
+    AvPacket packet = make_packet();
+    if (av_new_packet(packet.get(), av_image_get_buffer_size(format, frame.width, frame.height, 1)) < 0) {
+        throw std::bad_alloc();
+    }
+    av_image_copy_to_buffer(packet->data, packet->size, frame.data, frame.linesize, format, frame.width, frame.height,
+                            1);
+    return packet;
+}
+
 }  // namespace frameloom::app

@@ -12,4 +12,10 @@ void write_rows(AVIOContext& file, const std::uint8_t* first, std::ptrdiff_t str
 // buffer first, which at 4K takes longer than the device takes to make the frame.
 void write_y4m_frame(Muxer& muxer, const AVFrame& frame);
 
+// The same for a packet that holds the planes end to end.
+void write_y4m_packet(Muxer& muxer, const AVPacket& packet);
+
+// Such a packet.
+[[nodiscard]] AvPacket raw_packet_of(const AVFrame& frame);
+
 }  // namespace frameloom::app

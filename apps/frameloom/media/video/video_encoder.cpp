@@ -73,12 +73,13 @@ std::string hdr_parameters(const VideoFormat& format, std::string_view display_k
     return text;
 }
 
-// The defaults, and then the user's options. The user's own list for x264 or x265 goes after ours.
+// The defaults, and then the user's options. The user's own list for x264 or x265 goes after ours. x265 is kept
+// from describing the machine in its headers, which must be equal in all parts of a job.
 std::vector<Assignment> with_own_lists(const VideoFormat& format, AVCodecContext& encoder) {
     std::vector<Assignment> settings = format.options.settings;
     for (auto [key, list] :
          {Assignment{"x264-params", hdr_parameters(format, "mastering-display", "cll")},
-          Assignment{"x265-params", hdr_parameters(format, "master-display", "max-cll") + "log-level=none:"}}) {
+          Assignment{"x265-params", hdr_parameters(format, "master-display", "max-cll") + "log-level=none:info=0:"}}) {
         if (list.empty() || !has_option(encoder, key.c_str())) continue;
         for (const Assignment& setting : format.options.settings)
             list += setting.name == key ? setting.value + ":" : "";

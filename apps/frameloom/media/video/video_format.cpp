@@ -76,13 +76,7 @@ const AVCodec& choose_codec(const Container& container, const std::string& name)
         refuse_format("FFmpeg has no video encoder '{}'; give --codec one that 'ffmpeg -encoders' lists", name);
     }
     const AVOutputFormat& muxer = *av_guess_format(container.muxer, nullptr, nullptr);
-    // FFmpeg keeps no list for MPEG-TS, and would write any other codec as private data, which nothing plays.
-    constexpr std::array broadcast{AV_CODEC_ID_H264,  AV_CODEC_ID_HEVC,  AV_CODEC_ID_MPEG1VIDEO, AV_CODEC_ID_MPEG2VIDEO,
-                                   AV_CODEC_ID_MPEG4, AV_CODEC_ID_DIRAC, AV_CODEC_ID_VVC};
-    const bool fits = !holds_tracks(muxer) ? name == container.encoder
-                      : container.extension == ".ts"
-                          ? std::ranges::count(broadcast, codec->id) > 0
-                          : avformat_query_codec(&muxer, codec->id, FF_COMPLIANCE_EXPERIMENTAL) != 0;
+    const bool fits = holds_tracks(muxer) ? holds_picture(muxer, codec->id) : name == container.encoder;
     if (!fits) {
         refuse_format("a {} file cannot hold {}; choose another --codec, or write .mkv", container.extension, name);
     }
@@ -244,6 +238,13 @@ void check_bit_rate(const VideoFormat& format) {
 
 bool is_video_name(const std::filesystem::path& path) {
     return find_container(path) != nullptr && !is_animation_name(path);
+}
+
+const AVOutputFormat& container_for(const std::filesystem::path& path) {
+    const Container* container = find_container(path);
+    if (container == nullptr)
+        refuse_format("cannot write '{}': end the name as a video's, such as in .mkv", path.string());
+    return *av_guess_format(container->muxer, nullptr, nullptr);
 }
 
 bool is_animation_name(const std::filesystem::path& path) {

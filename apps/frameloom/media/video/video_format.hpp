@@ -49,6 +49,9 @@ struct VideoFormat {
 // Whether the extension is that of a video container that can be written, or the name is "-".
 [[nodiscard]] bool is_video_name(const std::filesystem::path& path);
 
+// The container that the name asks for. Throws `unsupported` if there is none.
+[[nodiscard]] const AVOutputFormat& container_for(const std::filesystem::path& path);
+
 // Whether it is that of an image format that can also hold an animation.
 [[nodiscard]] bool is_animation_name(const std::filesystem::path& path);
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <chrono>
 #include <map>
 #include <set>
 
@@ -8,6 +9,7 @@
 #include "media/sink.hpp"
 #include "media/video/containers.hpp"
 #include "media/video/gif_sink.hpp"
+#include "media/video/journal.hpp"
 #include "media/video/raw_frames.hpp"
 #include "media/video/video_encoder.hpp"
 #include "media/video/video_file.hpp"
@@ -20,6 +22,9 @@ namespace {
 // waver around the middle do not repeat one frame and drop the next.
 constexpr double most_early = 0.6;
 constexpr double most_late = 0.9;
+
+// What is inside the encoder is lost when a run is killed.
+constexpr std::chrono::seconds longest_held(40);
 
 SourceInfo at_rate(SourceInfo source, AVRational frame_rate) {
     source.frame_rate = frame_rate;
@@ -46,21 +51,42 @@ public:
         return {.output = picture_format_, .row_alignment = is_y4m() ? 1 : encoder_row_alignment};
     }
 
+    [[nodiscard]] std::optional<AVRational> constant_rate() const override {
+        return format_.has_constant_rate ? std::optional(format_.frame_rate) : std::nullopt;
+    }
+
+    LabelPlace set_label(const std::string& label) override {
+        if (!holds_tracks(*format_.container)) return is_y4m() ? LabelPlace::beside : LabelPlace::nowhere;
+        const char* key = is_named(*format_.container, "mpegts") ? "service_name" : "comment";
+        check(av_dict_set(&file_.muxer().format().metadata, key, label.c_str(), 0), file_.muxer().failure());
+        return LabelPlace::inside;
+    }
+
+    // A second copy of uncompressed video would halve the speed of a run that has not asked for it.
+    bool keep_journal(Journal& journal) override {
+        const bool is_uncompressed = is_y4m() || format_.codec->id == AV_CODEC_ID_RAWVIDEO;
+        if (is_uncompressed ? journal.is_required() : holds_tracks(*format_.container)) journal_ = &journal;
+        return journal_ != nullptr;
+    }
+
     void write(const Picture& result, const Moment& moment) override {
         if (!first_time_) begin(moment);
         AvFrame frame = frame_of(result, format_.pixel_format, format_.tags);
         describe_as_encoded(*frame, *encoder_);
         if (moment.side_data) carry_side_data(*moment.side_data, *frame);
         end_ = moment.timestamp + moment.duration;
-        if (format_.has_constant_rate) return put_at_constant_rate(std::move(frame), moment.timestamp);
+        next_index_ = moment.index + 1;
+        if (format_.has_constant_rate) return put_at_constant_rate(std::move(frame), moment);
         // Two frames may be closer together than the encoder can tell apart.
         const std::int64_t time = std::max(in_encoder_time(moment.timestamp), next_time_);
+        mark_place(moment.index, time);
         put(*frame, time, std::max<std::int64_t>(in_encoder_time(end_) - time, 1));
     }
 
     void finish(bool input_ended) override {
         if (previous_) repeat_until(end_);
         encode_frame(nullptr);
+        if (journal_ != nullptr && repeated_ + dropped_ == 0) journal_->mark_end(next_index_, next_time_);
         file_.finish(end_, input_ended);
         if (repeated_ + dropped_ == 0) return;
         print_note(fmt::format("repeated {} frames and dropped {}, for a constant rate of {:.5g} frames a second",
@@ -74,10 +100,35 @@ private:
         return av_rescale_q(time, source_time_base_, format_.time_base);
     }
 
-    void begin(const Moment& first) {
+    void begin(Moment first) {
+        if (journal_ != nullptr)
+            first = journal_->begin(first, std::span(encoder_->extradata, encoder_->extradata_size));
         file_.begin(first);
         origin_ = counts_frames(*format_.container) ? file_.start() : first.timestamp;
         first_time_ = next_time_ = in_encoder_time(origin_);
+        marked_at_ = std::chrono::steady_clock::now();
+        if (journal_ == nullptr || !journal_->earlier()) return;
+        journal_->replay(
+            [&](AVPacket& packet) { is_y4m() ? write_y4m_packet(file_.muxer(), packet) : file_.write(packet); });
+        next_time_ = journal_->earlier()->time;
+    }
+
+    // Before the frame of that index is put. A run can go on from the oldest frame inside the encoder, unless a later
+    // one has overtaken it: a new encoder begins with a key frame, and needs nothing of the old.
+    void mark_place(std::uint64_t index, std::int64_t time) {
+        if (journal_ == nullptr) return;
+        const auto now = std::chrono::steady_clock::now();
+        if (journal_->is_required() && now - marked_at_ > longest_held && !durations_.empty()) {
+            encode_frame(nullptr);
+            encoder_ = open_video_encoder(format_, file_.muxer().failure());
+            durations_.clear();
+        }
+        places_[time] = {index, now};
+        const std::int64_t oldest = durations_.empty() ? time : durations_.begin()->first;
+        places_.erase(places_.begin(), places_.lower_bound(oldest));
+        if (!latest_packet_ || *latest_packet_ >= oldest || places_.begin()->first != oldest) return;
+        journal_->mark(places_.begin()->second.index, oldest);
+        marked_at_ = places_.begin()->second.came_at;
     }
 
     // By how many frames a time lies after that of the next frame to be written.
@@ -87,12 +138,14 @@ private:
         return frames - static_cast<double>(next_time_ - first_time_.value_or(0));
     }
 
-    void put_at_constant_rate(AvFrame frame, std::int64_t time) {
+    void put_at_constant_rate(AvFrame frame, const Moment& moment) {
+        const std::int64_t time = moment.timestamp;
         if (!previous_) previous_.reset(allocated(av_frame_clone(frame.get())));
         repeat_until(time);
         if (frames_until(time) < -most_late) {
             ++dropped_;
         } else {
+            mark_place(moment.index, next_time_);
             put(*frame, next_time_, 1);
             av_frame_remove_side_data(frame.get(), AV_FRAME_DATA_A53_CC);
         }
@@ -106,6 +159,10 @@ private:
 
     void put(AVFrame& frame, std::int64_t time, std::int64_t duration) {
         next_time_ = time + 1;
+        if (is_y4m() && journal_ != nullptr) {
+            journal_->add(*raw_packet_of(frame));
+            latest_packet_ = time;
+        }
         if (is_y4m()) return write_y4m_frame(file_.muxer(), frame);
         frame.pts = time;
         durations_[time] = duration;
@@ -118,6 +175,8 @@ private:
             if (format_.codec->id == AV_CODEC_ID_WEBP) {
                 set_webp_length(packet, av_rescale_q(end_ - origin_, source_time_base_, {1, 1000}));
             }
+            if (journal_ != nullptr) journal_->add(packet);
+            latest_packet_ = std::max(latest_packet_.value_or(packet.pts), packet.pts);
             file_.write(packet);
         });
     }
@@ -149,6 +208,17 @@ private:
     std::int64_t next_time_ = 0;
     // By timestamp, for the frames inside the encoder. It drops them, and a player needs the last one's.
     std::map<std::int64_t, std::int64_t> durations_;
+
+    struct Place {
+        std::uint64_t index = 0;
+        std::chrono::steady_clock::time_point came_at;
+    };
+
+    Journal* journal_ = nullptr;
+    std::map<std::int64_t, Place> places_;  // Of the input's frames inside the encoder, by timestamp.
+    std::optional<std::int64_t> latest_packet_;
+    std::chrono::steady_clock::time_point marked_at_;  // When the first frame came that a kill would lose.
+    std::uint64_t next_index_ = 0;
 
     AvFrame previous_;  // At a constant rate.
     std::uint64_t repeated_ = 0;
