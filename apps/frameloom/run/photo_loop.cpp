@@ -52,7 +52,7 @@ void open_photograph(Photograph& photograph, const RunOptions& options, LoadedCh
     refuse_overwrites(options, chain.recipe.files, {});
     photograph.recipe = std::move(chain.recipe);
     photograph.destination = std::make_unique<Destination>(options.output);
-    photograph.sink = photograph.destination->open(photograph.plan, opening, inputs.info());
+    photograph.sink = photograph.destination->open(photograph.plan, opening, inputs.info(), false);
 }
 
 // The device, and the photographs that are on it or are being encoded from its memory.
