@@ -110,6 +110,12 @@ TEST_F(VideoTime, SoundThatAContainerCannotHoldIsEncodedAgainWithItsChannels) {
     }
 }
 
+TEST_F(VideoTime, TheSoundOfADiscStaysLosslessInMatroska) {
+    make_video(5, "-f lavfi -i sine=d=0.2:r=48000 -ac 2 -c:v libx264 -pix_fmt yuv420p -c:a pcm_bluray in.m2ts");
+    run("-i in.m2ts -o out.mkv");
+    EXPECT_TRUE(output_of("ffmpeg -i out.mkv -f s16le -") == output_of("ffmpeg -i in.m2ts -f s16le -"));
+}
+
 TEST_F(VideoTime, CodecsWithClocksOfTheirOwnTakeAnyInput) {
     make_flashes(1, "-c:a aac in.mp4 -c:a aac in.ts");
     run("-i in.mp4 -o two.mkv --codec mpeg2video");

@@ -1,6 +1,7 @@
 #include "media/video/containers.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -20,14 +21,29 @@ bool transport_stream_holds(AVCodecID codec) {
                              AV_CODEC_ID_DVB_SUBTITLE, AV_CODEC_ID_DVB_TELETEXT});
 }
 
-// These have a code in the container's table, and then fail or do not play.
+// These get a header, and then do not play.
 bool is_listed_in_vain(const AVOutputFormat& container, AVCodecID codec) {
     if (is_named(container, "avi")) return is_one_of(codec, {AV_CODEC_ID_VORBIS, AV_CODEC_ID_FLAC});
-    if (is_named(container, "mov")) {
-        return is_one_of(codec, {AV_CODEC_ID_OPUS, AV_CODEC_ID_FLAC, AV_CODEC_ID_TRUEHD, AV_CODEC_ID_VORBIS});
-    }
-    return is_matroska(container) &&
-           is_one_of(codec, {AV_CODEC_ID_ATRAC3, AV_CODEC_ID_COOK, AV_CODEC_ID_RA_288, AV_CODEC_ID_SIPR});
+    return is_named(container, "mov") && codec == AV_CODEC_ID_VORBIS;
+}
+
+// Many a codec is listed and then refused, some only at certain rates. So a header is written for nobody.
+bool takes_header_for(const AVOutputFormat& container, const AVCodecParameters& sound) {
+    AVFormatContext* format = nullptr;
+    if (avformat_alloc_output_context2(&format, &container, nullptr, nullptr) < 0) throw std::bad_alloc();
+    const std::unique_ptr<AVFormatContext, void (*)(AVFormatContext*)> owner(format, avformat_free_context);
+    format->strict_std_compliance = FF_COMPLIANCE_EXPERIMENTAL;
+    AVStream& stream = *allocated(avformat_new_stream(format, nullptr));
+    if (avcodec_parameters_copy(stream.codecpar, &sound) < 0 || avio_open_dyn_buf(&format->pb) < 0)
+        throw std::bad_alloc();
+    stream.codecpar->codec_tag = 0;
+    stream.time_base = {1, sound.sample_rate};
+    const bool is_taken = avformat_write_header(format, nullptr) >= 0;
+    take_complaint();
+    std::uint8_t* header = nullptr;
+    avio_close_dyn_buf(std::exchange(format->pb, nullptr), &header);
+    av_free(header);
+    return is_taken;
 }
 
 }  // namespace
@@ -73,7 +89,8 @@ bool can_hold(const AVOutputFormat& container, const AVCodecParameters& track) {
     if (is_named(container, "webm"))
         return is_one_of(codec, {AV_CODEC_ID_OPUS, AV_CODEC_ID_VORBIS, AV_CODEC_ID_WEBVTT});
     return holds_tracks(container) && !is_listed_in_vain(container, codec) &&
-           avformat_query_codec(&container, codec, FF_COMPLIANCE_EXPERIMENTAL) > 0;
+           avformat_query_codec(&container, codec, FF_COMPLIANCE_EXPERIMENTAL) > 0 &&
+           (track.codec_type != AVMEDIA_TYPE_AUDIO || takes_header_for(container, track));
 }
 
 std::vector<const AVCodec*> sound_encoders_for(const AVOutputFormat& container, const AVCodecParameters& sound) {

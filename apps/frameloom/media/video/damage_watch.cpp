@@ -56,7 +56,10 @@ bool DamageWatch::accepts(int status, const AVFrame& frame, NextFrame next) {
         check(status, failure_ + ": FFmpeg cannot decode its picture");
     }
     const bool has_wrong_checksum = take_complaint().find("CRC mismatch") != std::string::npos;
-    if (status >= 0 && frame.pict_type == AV_PICTURE_TYPE_I && has_key_packet_) has_begun_ = true;
+    // A stream may have no key frames at all, and renew its picture bit by bit.
+    constexpr std::uint64_t longest_opening = 250;
+    const bool is_key = status >= 0 && frame.pict_type == AV_PICTURE_TYPE_I && has_key_packet_;
+    if (is_key || next.index > longest_opening) has_begun_ = true;
     if (status >= 0 && ahead_ && next.index > 0 && frame.best_effort_timestamp != AV_NOPTS_VALUE) {
         // Frames are stored out of order, so one that is missing may belong before this.
         const std::int64_t time = av_rescale_q(frame.best_effort_timestamp, time_base_, microseconds);

@@ -126,6 +126,7 @@ private:
         while (true) {
             const bool has_packet = file_.read_past_damage(*packet_);
             if (!watch_.lets_on(file_.take_damage(), has_packet ? packet_.get() : nullptr) || !has_packet) return false;
+            if (packet_->size == 0) continue;  // It repeats a frame, and a decoder would take it for the end.
             if (packet_->stream_index == stream_index_) break;
             if (piped_) piped_->put(*packet_, watch_.time());
         }
