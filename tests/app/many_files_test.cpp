@@ -9,9 +9,10 @@ protected:
 };
 
 TEST_F(ManyFiles, AFailedFileIsNamedAndTheRestGoOnEachFromAFreshState) {
-    write_chain("add", "color = texture(sourceTex, uv) + texture(before, uv);",
-                "persistent = true\ninputs = [{ sampler = 'before', from = 'add', previous_frame = true }]",
-                "color = 'stored'");
+    write_chain(
+        "add", "color = texture(sourceTex, uv) + texture(other, uv);",
+        "format = 'rgba8'\npersistent = true\ninputs = [{ sampler = 'other', from = 'add', previous_frame = true }]",
+        "color = 'stored'");
     output_of("mkdir in; echo text > in/read.txt; echo broken > in/b.png");
     encode(Bytes{1, 2, 3}, "rgb24", "1x1", "in/a.png in/c.tif");
     encode(Bytes{4, 5, 6, 7, 8, 9}, "rgb24", "2x1", "d.bmp -c:v ffv1 in/e.mkv");
@@ -34,7 +35,7 @@ TEST_F(ManyFiles, ClashesAreRefusedBeforeAnyWork) {
 }
 
 TEST_F(ManyFiles, ExistingOutputsAreSkippedAndSizesFollowEachInput) {
-    make_video(1, "a.png b.png -s 10x20 c.png -s 10x20 -vf setsar=2 d.png", "40x10");
+    make_video(1, "a.png b.png -vf scale=10:20,setsar=1 c.png -vf scale=10:20,setsar=2 d.png", "40x10");
     write("a-out.png", "earlier");
     output_of(
         "frameloom run copy -i a.png -i b.png -i c.png -i d.png -o '{name}-out.png' --skip-existing --output-size 20x");

@@ -147,7 +147,8 @@ TEST_F(Stills, ALevelOfOneBitGreyMayBeTransparent) {
 }
 
 TEST_F(Stills, AJpegIsTurnedAsItsExifSays) {
-    make_video(1, "-pix_fmt yuvj444p plain.jpg", "24x16");
+    // Grey, since in colour two decoders may each round luma and chroma another way.
+    make_video(1, "-vf format=gray -pix_fmt yuvj444p plain.jpg", "24x16");
     const std::string jpeg = read("plain.jpg");
     output_of("frameloom run stored.toml -i plain.jpg -o plain.png");
     EXPECT_LE(largest_difference(decode("plain.png", "rgb24"), decode("plain.jpg", "rgb24")), 1);
@@ -174,8 +175,8 @@ TEST_F(Stills, TiffTagsThatChangeThePictureAreFollowedOrRefused) {
     write_with("\x12\x01", 6);  // the orientation: a quarter turn clockwise
     output_of(run);
     EXPECT_EQ(decode("out.png", "gray"), (Bytes{4, 1, 5, 2, 6, 3}));
-    write_with("\x42\x01", 16);  // a tile's width
-    expect_refusal(run, {"in.tif", "tiled"});
+    write_with("\x42\x01", 16);  // a tile's width, with no length
+    expect_refusal(run, {"in.tif", "damaged"});
     write_with("\x53\x01", 3);  // the sample format
     expect_refusal(run, {"in.tif", "floats", "EXR"});
 }

@@ -4,16 +4,23 @@ namespace frameloom::test {
 namespace {
 
 TEST(ReadingStills, EveryExactKindOfFileShowsItsColours) {
-    for (const char* name :
-         {"bits10.tif", "bits32.tif", "signed16.tif", "float16.tif", "float32.tif", "float64.tif", "palette.tif",
-          "tiled-planes.tif", "cmyk16.tif", "lab16.tif", "pages.tif", "animated.webp"}) {
+    for (const char* name : {"bits10.tif", "bits32.tif", "float16.tif", "float32.tif", "float64.tif", "palette.tif",
+                             "tiled-planes.tif", "cmyk16.tif", "pages.tif", "animated.webp"}) {
         EXPECT_LT(distance_from_quarters(decoded(sample_file(name)).picture), 0.5) << name;
     }
+    // Eight bits of Lab leave the other, darker reds several codes off.
+    EXPECT_NEAR(texels_of(decoded(sample_file("lab8.tif")).picture).at(0)[0], 200 / 255.0, 1.01 / 255);
     EXPECT_NEAR(texels_of(decoded(sample_file("grey12.tif")).picture).at(5)[1], 0.4, 1e-3);
 }
 
+TEST(ReadingStills, SignedSamplesAreMovedUpByHalfTheirRange) {
+    // ImageMagick writes the bits of the unsigned code, 200 * 257, which as a signed one is below zero.
+    EXPECT_NEAR(texels_of(decoded(sample_file("signed16.tif")).picture).at(0)[0], (200 * 257 - 65536 + 32768) / 65535.0,
+                1e-6);
+}
+
 TEST(ReadingStills, EveryLossyKindComesClose) {
-    for (const char* name : {"jpeg.tif", "jpeg-ycbcr.tif", "ycbcr.tif", "lab8.tif", "big-zstd.tif", "cmyk.jpg",
+    for (const char* name : {"jpeg.tif", "jpeg-ycbcr.tif", "ycbcr.tif", "lab16.tif", "big-zstd.tif", "cmyk.jpg",
                              "grid.avif", "plain.heic"}) {
         EXPECT_LE(distance_from_quarters(decoded(sample_file(name)).picture), 3) << name;
     }

@@ -145,6 +145,11 @@ TEST(WritingStills, WhatHasNoPlaceIsNamed) {
     EXPECT_EQ(encoded(pixels, ".png", metadata).lost, Names{});
     EXPECT_EQ(encoded(pixels, ".webp", metadata).lost, (Names{tags, "text (Author)", "pixel shape (2:1)"}));
     EXPECT_EQ(encoded(pixels, ".exr", metadata).lost, (Names{tags, "EXIF", "XMP", "text (Author)"}));
+    EXPECT_EQ(encoded(pixels, ".jxl", {.color = {.codes = {{5, 1}}}}).lost,
+              Names{"colour tags (primaries 5, transfer 1)"});
+    using namespace std::string_literals;
+    const std::string title = "II*\0\x08\0\0\0\1\0\x9B\x9C\1\0\2\0\0\0T\0\0\0\0\0\0\0"s;
+    EXPECT_EQ(encoded(pixels, ".tif", {.exif = title}).lost, Names{"EXIF tags (XPTitle)"});
     EXPECT_EQ(encoded(pixels, ".jpg", {.xmp = std::string(70'000, ' ')}).lost, Names{"XMP"});
 }
 

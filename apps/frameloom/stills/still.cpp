@@ -46,7 +46,8 @@ const std::vector<StillFormat>& still_formats() {
          .capacity = {.profile = true, .packets = true, .photoshop = true, .pixel_shape = true, .resolution = true},
          .has_floats = true,
          .compressions = tiff_compressions(),
-         .encode = encode_tiff},
+         .encode = encode_tiff,
+         .partly_lost = exif_lost_in_tiff},
         {.name = "EXR",
          .extensions = {".exr"},
          .capacity = {.chromaticities = true, .pixel_shape = true, .exr_attributes = true},
@@ -67,7 +68,8 @@ const std::vector<StillFormat>& still_formats() {
          .extensions = {".jxl"},
          .capacity = {.profile = true, .color_codes = true, .packets = true},
          .has_floats = true,
-         .encode = encode_jxl},
+         .encode = encode_jxl,
+         .partly_lost = codes_lost_in_jxl},
     };
     return formats;
 }
@@ -157,6 +159,8 @@ EncodedStill encode_still(const StillFormat& format, const Picture& picture, Met
                           const StillOptions& options) {
     const bool had_thumbnail = format.capacity.packets && describe_result(metadata, picture.extent);
     std::vector<std::string> lost = fit_metadata(metadata, format.capacity);
+    if (format.partly_lost != nullptr) lost.push_back(format.partly_lost(metadata));
+    std::erase(lost, "");
     if (had_thumbnail) lost.emplace_back("thumbnail");
     return {format.encode(picture, metadata, options), std::move(lost)};
 }

@@ -66,6 +66,8 @@ struct StillFormat {
     bool holds_light = false;  // Its samples are linear and premultiplied floats.
     std::vector<std::string_view> compressions;
     std::string (*encode)(const Picture&, const Metadata&, const StillOptions&) = nullptr;
+    // For a format that holds only a part of something: the name of the rest, or nothing.
+    std::string (*partly_lost)(const Metadata&) = nullptr;
 };
 
 // For an extension in lower case with its dot. Null if there is none.

@@ -26,6 +26,7 @@ std::string encode_jpeg(const Picture& picture, const Metadata& metadata, const 
 std::optional<Still> decode_tiff(std::string_view bytes);
 std::string encode_tiff(const Picture& picture, const Metadata& metadata, const StillOptions& options);
 std::vector<std::string_view> tiff_compressions();
+std::string exif_lost_in_tiff(const Metadata& metadata);
 
 Still decode_exr(std::string_view bytes, const std::string& layer);
 std::string encode_exr(const Picture& picture, const Metadata& metadata, const StillOptions& options);
@@ -45,6 +46,7 @@ Still decode_heif(std::string_view bytes);
 bool is_jxl(std::string_view start);
 Still decode_jxl(std::string_view bytes);
 std::string encode_jxl(const Picture& picture, const Metadata& metadata, const StillOptions& options);
+std::string codes_lost_in_jxl(const Metadata& metadata);
 
 inline constexpr double worst_quality = 63;
 

@@ -206,6 +206,14 @@ bool is_jxl(std::string_view start) {
     return start.starts_with("\xFF\x0A") || start.starts_with("\0\0\0\x0CJXL "sv);
 }
 
+std::string codes_lost_in_jxl(const Metadata& metadata) {
+    const auto [primaries, transfer] = metadata.color.codes.value_or(ColorCodes{});
+    // What `write_jxl_color` names, and what it rightly takes for sRGB.
+    const bool has_place = std::ranges::count(std::array{1, 2, 9, 12}, primaries) > 0 &&
+                           std::ranges::count(std::array{1, 2, 6, 8, 13, 16, 18}, transfer) > 0;
+    return has_place ? "" : fmt::format("colour tags (primaries {}, transfer {})", primaries, transfer);
+}
+
 Still decode_jxl(std::string_view bytes) {
     return JxlReader(bytes).read();
 }

@@ -207,6 +207,7 @@ std::optional<Still> decode_tiff(std::string_view bytes) {
     const std::array<double, 2> white{stated_white[0], stated_white[1]};
 
     Metadata metadata = read_tiff_metadata(file);
+    if (file.is_cut()) fail_as_damaged("its end is missing");
     metadata.has_associated_alpha = pixel.is_associated;
     if (pixel.extras > 1)
         metadata.notes.push_back(fmt::format("{} channels beyond alpha are left out", pixel.extras - 1));

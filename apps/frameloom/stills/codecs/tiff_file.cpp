@@ -40,6 +40,7 @@ void TiffFile::open(const char* mode) {
         const std::size_t count =
             all.copy(static_cast<char*>(into), size, std::min<std::uint64_t>(of(file).position_, all.size()));
         of(file).position_ += count;
+        of(file).is_cut_ |= count < static_cast<std::size_t>(size);
         return static_cast<tmsize_t>(count);
     };
     const auto write = [](thandle_t file, void* bytes, tmsize_t size) -> tmsize_t {

@@ -19,6 +19,9 @@ public:
     // The first error since the last call, or nothing.
     std::string take_error() { return std::exchange(error_, {}); }
 
+    // Whether anything was sought past the end. libtiff passes over a tag whose values lie there.
+    [[nodiscard]] bool is_cut() const { return is_cut_; }
+
     // Closes a written file, and returns its bytes.
     [[nodiscard]] std::string finish();
 
@@ -36,6 +39,7 @@ private:
     std::string_view source_;
     std::string written_;
     std::uint64_t position_ = 0;
+    bool is_cut_ = false;
     std::string error_;
     Owned<TIFF, TIFFClose> tiff_;
 };

@@ -237,11 +237,41 @@ Metadata read_tiff_metadata(TiffFile& file) {
     if ((file.field<std::uint32_t>(TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE) != 0) {
         metadata.notes.emplace_back("what is read is only its preview");
     }
+    if (file.field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT) == SAMPLEFORMAT_INT) {
+        metadata.notes.emplace_back("its signed samples are moved up by half their range");
+    }
     if (const auto pages = TIFFNumberOfDirectories(tiff); pages > 1) {
         metadata.notes.push_back(fmt::format("only the first of its {} pages is read", pages));
     }
     metadata.exif = read_tiff_exif(tiff);
     return metadata;
+}
+
+std::string exif_lost_in_tiff(const Metadata& metadata) {
+    if (metadata.exif.empty()) return {};
+    // The page has these of its own.
+    constexpr std::array layout_tags{TIFFTAG_IMAGEWIDTH,      TIFFTAG_IMAGELENGTH, TIFFTAG_ORIENTATION,
+                                     TIFFTAG_XRESOLUTION,     TIFFTAG_YRESOLUTION, TIFFTAG_RESOLUTIONUNIT,
+                                     TIFFTAG_YCBCRPOSITIONING};
+    const ExifHandle exif = parse_exif(metadata.exif);
+    const TiffFile trial(false);
+    std::vector<std::string> names;
+    for (const ExifIfd directory : {EXIF_IFD_0, EXIF_IFD_EXIF, EXIF_IFD_GPS}) {
+        TIFFFreeDirectory(trial.get());
+        directory == EXIF_IFD_GPS ? TIFFCreateGPSDirectory(trial.get()) : TIFFCreateEXIFDirectory(trial.get());
+        for (const ExifEntry* entry : std::span(exif->ifd[directory]->entries, exif->ifd[directory]->count)) {
+            const int tag = entry->tag;
+            const bool has_place =
+                directory == EXIF_IFD_0
+                    ? std::ranges::count(descriptive_tags, tag) + std::ranges::count(layout_tags, tag) > 0
+                    : TIFFFindField(trial.get(), tag, TIFF_ANY) != nullptr;
+            const char* name = exif_tag_get_name_in_ifd(entry->tag, directory);
+            if (!has_place) names.push_back(name != nullptr ? name : fmt::format("{:#06x}", tag));
+        }
+    }
+    TIFFFreeDirectory(trial.get());
+    TIFFCreateDirectory(trial.get());
+    return names.empty() ? "" : fmt::format("EXIF tags ({})", fmt::join(names, ", "));
 }
 
 void write_tiff_metadata(TiffFile& file, const Metadata& metadata) {
