@@ -4,6 +4,7 @@
 
 #include <malloc.h>
 
+#include "post/heap_counter.hpp"
 #include "post/stack_fixture.hpp"
 #include "support/refusal.hpp"
 
@@ -80,6 +81,16 @@ public:
         frame();
     }
 
+    // A driver may compile, and keep, code for each kind of size that it meets: one texel, a power of two, any other.
+    void visit_each_kind_of_size() {
+        for (const std::uint32_t width : {1, 2, 3}) {
+            for (const std::uint32_t height : {1, 2, 3}) {
+                size_ = {width, height};
+                for (int repeat = 0; repeat < 4; ++repeat) frame();
+            }
+        }
+    }
+
     // The same chain and size every time, for long enough that all else has been recycled.
     void settle() {
         size_ = {64, 64};
@@ -125,6 +136,10 @@ private:
     std::vector<float> expected_;
 };
 
+void run_on_this_thread(std::size_t count, const std::function<void(std::size_t)>& job) {
+    for (std::size_t index = 0; index < count; ++index) job(index);
+}
+
 struct Growth {
     std::int64_t host_bytes = 0;
     std::int64_t device_bytes = 0;
@@ -140,16 +155,18 @@ Growth soak_on(const vulkan::Device& device, int usual_frames) {
     CountingAllocator allocator;
     Growth growth;
     {
-        Rig rig(fixed_recipe({counter(), spread, digit(1)}), {.stage = Stage::compute, .fuse = false},
+        Rig rig(fixed_recipe({counter(), spread, digit(1)}),
+                {.stage = Stage::compute, .fuse = false, .executor = run_on_this_thread},
                 {.frames_in_flight = 3, .allocator = &allocator}, device);
         allocator.attach(rig.backend);
         Soak soak(rig);
         const auto host_and_device_bytes_after = [&](int count) {
             for (int frame = 0; frame < count && !testing::Test::HasFailure(); ++frame) soak.random_frame();
             soak.settle();
-            return std::pair<std::int64_t, std::int64_t>(mallinfo2().uordblks, allocator.bytes());
+            return std::pair<std::int64_t, std::int64_t>(bytes_held_by_this_thread(), allocator.bytes());
         };
         soak.settle();
+        soak.visit_each_kind_of_size();
         const auto [host_before, device_before] = host_and_device_bytes_after(frames / 3);
         const auto [host_after, device_after] = host_and_device_bytes_after(frames - frames / 3);
         growth = {.host_bytes = host_after - host_before, .device_bytes = device_after - device_before};
@@ -165,12 +182,17 @@ TEST_F(RandomResizesAndEdits, GiveTheRightFramesWithNoFindingAndGrowNoDeviceMemo
     EXPECT_LE(soak_on(shared_device(), 600).device_bytes, 0);
 }
 
-// Without the validation layer, whose own heap grows by about 50 bytes a frame.
+// The driver's heap is left out: Mesa 26's lavapipe keeps about 7 KB a frame here, mostly tables of sampling functions,
+// until the device is destroyed. A Vulkan object that Frameloom keeps still counts, by the memory that holds its
+// handle. The validation layer is left out too, since it is C++ and grows by about 50 bytes a frame.
 TEST_F(RandomResizesAndEdits, GrowNoHostMemory) {
-    if (mallinfo2().uordblks == 0) GTEST_SKIP() << "a sanitizer has replaced the allocator that is asked";
+    if (mallinfo2().uordblks == 0) GTEST_SKIP() << "a sanitizer has replaced the allocator, and is too slow for this";
+    const std::int64_t before = bytes_held_by_this_thread();
+    const std::vector<std::string> planted(100, std::string(2000, 'x'));
+    ASSERT_GE(bytes_held_by_this_thread() - before, 200'000) << "the measure is blind";
+
     const vulkan::Device device(vkGetInstanceProcAddr, {.device = shared_device().summary().name});
-    // The driver's heap is counted too, and so are the freed blocks that each of its threads keeps at hand.
-    EXPECT_LE(soak_on(device, 10'000).host_bytes, 128 << 10);
+    EXPECT_LE(soak_on(device, 10'000).host_bytes, 32 << 10);
 }
 
 }  // namespace
