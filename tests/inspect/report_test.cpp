@@ -102,6 +102,10 @@ protected:
                     text += step.value("text", "") + "\n";
             }
         }
+        // Graphviz 14 draws one backslash, but reports two in JSON. Version 2 reports one.
+        if (run(R"(printf %s 'graph { a [label="x\\y"] }' | dot -Tjson)").find(R"("text": "x\\\\y")") != text.npos) {
+            for (std::size_t at = 0; (at = text.find(R"(\\)", at)) != text.npos; ++at) text.erase(at, 1);
+        }
         return text;
     }
 

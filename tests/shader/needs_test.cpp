@@ -1,4 +1,4 @@
-#include <shaderc/shaderc.hpp>
+#include <spirv-tools/libspirv.h>
 
 #include "core/text.hpp"
 #include "shader/compile/glsl.hpp"
@@ -84,11 +84,27 @@ TEST(Needs, SharedMemoryIsCountedAsStd430) {
 }
 
 TEST(Needs, TheFormsOfANewerTargetNeedNothing) {
-    shaderc::CompileOptions options;
-    options.SetTargetEnvironment(shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_3);
-    const auto code = shaderc::Compiler().CompileGlslToSpv("#version 450\nlayout(local_size_x = 7) in; void main() {}",
-                                                           shaderc_compute_shader, "a.comp", options);
-    const Spirv given(code.begin(), code.end());
+    // As glslang 12 compiles a group size for Vulkan 1.3. Later versions write the older form where they can.
+    constexpr std::string_view text = R"(
+        OpCapability Shader
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint GLCompute %main "main"
+        OpExecutionModeId %main LocalSizeId %seven %one %one
+        %void = OpTypeVoid
+        %procedure = OpTypeFunction %void
+        %uint = OpTypeInt 32 0
+        %seven = OpConstant %uint 7
+        %one = OpConstant %uint 1
+        %main = OpFunction %void None %procedure
+        %start = OpLabel
+        OpReturn
+        OpFunctionEnd)";
+    spv_context context = spvContextCreate(SPV_ENV_VULKAN_1_3);
+    spv_binary code = nullptr;
+    ASSERT_EQ(spvTextToBinary(context, text.data(), text.size(), &code, nullptr), SPV_SUCCESS);
+    const Spirv given(code->code, code->code + code->wordCount);
+    spvBinaryDestroy(code);
+    spvContextDestroy(context);
     ASSERT_EQ(parse(given).modes.at(0)[1], spv::ExecutionModeLocalSizeId);
     const Shader shader = load_spirv(ShaderKind::compute, as_bytes(given), "a.spv");
     const Instruction mode = parse(shader.spirv).modes.at(0);

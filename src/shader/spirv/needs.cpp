@@ -118,6 +118,11 @@ void add_capability_needs(const Module& module, FeatureNames& features) {
         if (std::ranges::count(allowed_extensions, extension.text(0)) > 0) continue;
         refuse(concat("it needs the extension ", extension.text(0), ", which no pass can have"));
     }
+    // glslang 16 imports a vendor's instructions without declaring their extension.
+    for (const Instruction& set : module.imports) {
+        if (set.text(0) == "GLSL.std.450") continue;
+        refuse(concat("it needs the extension ", set.text(0), ", which no pass can have"));
+    }
     for (const Instruction& mode : module.modes) {
         for (const auto& [control, name] : float_controls) {
             if (mode[1] == control) features.insert(concat(name, mode[2]));
