@@ -117,12 +117,14 @@ struct Processor::State {
             download.add(0, result, vulkan::queue::graphics);
         } else {
             PostInputs inputs{.input = result, .taps = job.carrier_passes(), .read_only_result = true};
-            inputs.on_tap = [&](const PlannedPass& pass, ImageHandle carrier) {
-                download.add(std::ranges::find(inputs.taps, pass.spec.name) - inputs.taps.begin(), carrier,
-                             vulkan::queue::readback);
-            };
+            std::map<std::string, ImageHandle> made;
+            inputs.on_tap = [&](const PlannedPass& pass, ImageHandle carrier) { made[pass.spec.name] = carrier; };
             frame.packer = packers.stack_for(job);
             frame.packer->add_to(graph, inputs);
+            // After every pass, since each wait of another queue ends a submission.
+            for (std::size_t plane = 0; plane < carriers.size(); ++plane) {
+                download.add(plane, made.at(inputs.taps[plane]), vulkan::queue::readback);
+            }
         }
         download.finish();
         Picture picture{.extent = extent, .format = job.format, .owner = download.memory()};

@@ -94,6 +94,36 @@ TEST_F(Reports, ADataPassIsDumpedAsDataBeforeAChainThatMakesColour) {
     EXPECT_EQ(decode("out.png", "rgb24"), Bytes(3, 137));
 }
 
+TEST_F(Reports, ResourcesAreDumpedAsTheyAreAfterTheLastPass) {
+    write("keep.toml", R"(
+[images]
+seen = { format = 'rgba32f' }
+[buffers]
+count = { bytes = 8, persistent = true }
+[volumes]
+cube = { size = [1, 1], depth = 2, format = 'r32f', data = [0.2, 0.4] }
+[[pass]]
+name = 'write'
+storage = { seen = '@seen', Count = '@count' }
+compute_glsl = '''
+layout(local_size_x = 1) in;
+layout(binding = 1, rgba32f) uniform image2D seen;
+layout(binding = 2) buffer Count { uint unused, count; };
+void main() {
+    uint before = atomicAdd(count, 1u);
+    imageStore(seen, ivec2(gl_GlobalInvocationID), vec4(0.25, before < 12 ? 0.0 : sqrt(-1.0 * before), 0, 1));
+}'''
+)" + pass_text("last", "color = vec4(1);", "source = '@input'"));
+    const std::string run = "frameloom run keep.toml --size 3x2 -o out.png --validate ";
+    output_of(run + "--frames 2 --find-nan --dump @count=count.bin --dump @cube=cube.png --dump-all all");
+    EXPECT_EQ(read("count.bin"), std::string("\0\0\0\0\14\0\0\0", 8));
+    EXPECT_EQ(probe("cube.png", "stream=width,height"), "1 2 ");
+    EXPECT_EQ(decode("cube.png", "rgb24"), (Bytes{51, 51, 51, 102, 102, 102}));
+    EXPECT_EQ(decode("all/@seen.png", "rgb24").at(15), 64) << "it is data";
+    expect_refusal(run + "--frames 3 --find-nan", {"frame 2", "resource '@seen'", "NaN"});
+    expect_refusal(run + "--dump @sen=x.png", {"no resource '@sen'", "'@seen'"});
+}
+
 TEST_F(Reports, FindNanNamesTheFirstFramePassAndTexel) {
     const std::string planted =
         "color = vec4(0, flFrame >= 2 && gl_FragCoord.xy == vec2(3.5, 1.5) ? sqrt(-uv.x) : 0, 0, 1);";

@@ -119,6 +119,27 @@ TEST_F(ViewerTest, ShowsAPassWhoseMemoryIsReusedUntilAnEditRemovesIt) {
     EXPECT_TRUE(quits());
 }
 
+TEST_F(ViewerTest, ShowsEachResourceByItsEncoding) {
+    save_chain(
+        "[images]\nlight = { size = [1, 1], format = 'r32f', data = [0.25], encoding = 'linear' }\n"
+        "[volumes]\nslices = { size = [2, 1], depth = 2, format = 'r32f', data = [0.2, 0.2, 0.8, 0.8] }\n"
+        "[buffers]\nrow = { data = [0.4, 0.6] }\n" +
+        pass("paint", "storage = { Row = '@row' }"));
+    save("paint.frag", shader("vec4(row[0], 0, 0, 1)", "layout(binding = 1) readonly buffer Row { float row[2]; };"));
+    ASSERT_TRUE(view());
+    ASSERT_TRUE(shows(middle, level, {102, 0, 0}));
+
+    xdotool("key Down");
+    ASSERT_TRUE(shows(middle, level, {137, 137, 137}));
+    xdotool("key Down");
+    ASSERT_TRUE(shows(middle, level, {204, 204, 204}));
+    ASSERT_TRUE(shows(middle, 200, {51, 51, 51}));
+    xdotool("key Down");
+    ASSERT_TRUE(shows(left, 300, {102, 102, 102}));
+    ASSERT_TRUE(shows(right, 300, {153, 153, 153}));
+    EXPECT_TRUE(quits());
+}
+
 TEST_F(ViewerTest, ASliderSetsItsParameterAndTheOptionsAreCopied) {
     save_chain("[params]\nred = { default = 0.2, min = 0.0, max = 0.8 }\ntint = { default = [0.0, 0.0] }\n" +
                pass("paint"));

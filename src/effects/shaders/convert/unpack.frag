@@ -16,6 +16,7 @@ float value_at(sampler2D plane, int samples, bool is_split, int index, int row) 
 #endif
 }
 
+// The size must not be a constant: NVIDIA's driver 580 fetches zeros at a small constant less a coordinate.
 #if defined(REVERSE_X) || defined(REVERSE_Y)
 layout(push_constant) uniform Values {
     vec4 flTargetSize;
