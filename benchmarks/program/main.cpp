@@ -28,7 +28,7 @@ int main(int argc, char** argv) {
     command.add_flag("--whole-only", whole_only, "Leaves the stages out");
     CLI11_PARSE(command, argc, argv);
     options.frames.count = frames;
-    if (size.first > 0) options.chain.output_size = {size.first, size.second};
+    if (size.first > 0) options.chain.output_size = app::SizeRequest{.sides = {size.first, size.second}};
 
     try {
         app::capture_ffmpeg_log();

@@ -4,6 +4,7 @@
 #include "measurements.hpp"
 #include "run/chain_setup.hpp"
 #include "run/destination.hpp"
+#include "run/frame_range.hpp"
 #include "run/gpu.hpp"
 
 namespace frameloom::benchmarks {
@@ -48,7 +49,8 @@ LaterStages measure_later_stages(const app::RunOptions& options) {
     std::ranges::generate(decoded, [&] { return next_frame(inputs); });
     const Plan plan = chain.plan(decoded[0].inputs());
     const app::Destination destination(options.output);  // Never committed.
-    const auto open_sink = [&] { return destination.open(plan, decoded[0], inputs.info()); };
+    const app::Opening opening{.range = {.end = all}, .frames = {decoded[0]}};
+    const auto open_sink = [&] { return destination.open(plan, opening, inputs.info(), false); };
     const video::FrameRequest request = open_sink()->request(decoded[0].picture.format.has_alpha());
 
     const vulkan::Device device(vkGetInstanceProcAddr, app::device_options(options.gpu));

@@ -20,7 +20,8 @@ std::vector<std::string> command_for(const std::filesystem::path& program, const
     words.insert(words.end(), options.chain.chains.begin(), options.chain.chains.end());
     words.insert(words.end(),
                  {"-i", options.input.file, "-o", options.output.file, "--frames", std::to_string(frames)});
-    if (options.chain.output_size) words.insert(words.end(), {"--output-size", to_string(*options.chain.output_size)});
+    if (options.chain.output_size)
+        words.insert(words.end(), {"--output-size", to_string(options.chain.output_size->sides)});
     if (!options.gpu.device.empty()) words.insert(words.end(), {"--device", options.gpu.device});
     return words;
 }
