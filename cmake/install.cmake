@@ -39,7 +39,8 @@ configure_file(cmake/frameloomConfig.cmake.in frameloomConfig.cmake @ONLY)
 write_basic_package_version_file(frameloomConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/frameloomConfig.cmake ${PROJECT_BINARY_DIR}/frameloomConfigVersion.cmake
         DESTINATION ${package_folder} COMPONENT development)
-install(FILES cmake/find/Findshaderc.cmake cmake/find/FindxxHash.cmake DESTINATION ${package_folder}/find
+install(FILES cmake/find/Findshaderc.cmake cmake/find/FindxxHash.cmake cmake/find/Findlcms2.cmake
+        DESTINATION ${package_folder}/find
         COMPONENT development)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/libframeloom-dev RENAME copyright COMPONENT development)
 

@@ -17,7 +17,7 @@ set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_NAME libframeloom-dev)
 set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_DEVELOPMENT_DESCRIPTION "Headers, static libraries and a CMake package.")
 string(JOIN ", " CPACK_DEBIAN_DEVELOPMENT_PACKAGE_DEPENDS
-       glslang-dev libfmt-dev libshaderc-dev libtomlplusplus-dev libvulkan-dev libxxhash-dev nlohmann-json3-dev
+       glslang-dev libfmt-dev liblcms2-dev libshaderc-dev libtomlplusplus-dev libvulkan-dev libxxhash-dev nlohmann-json3-dev
        spirv-tools)
 
 include(CPack)

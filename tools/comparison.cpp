@@ -118,6 +118,8 @@ Comparer::Comparer(const vulkan::DeviceOptions& device, std::vector<SourcePictur
     : frames_(std::move(frames)), device_(vkGetInstanceProcAddr, device), placebo_({.device = device_name()}) {}
 
 Comparison Comparer::compare(const Trial& trial) {
+    encoding_ = trial.encoding;
+    placebo_.set_encoding(encoding_);
     Comparison result;
     std::vector<Pixels> fragment;
     std::vector<Pixels> compute;
@@ -152,7 +154,7 @@ Comparison Comparer::compare(const Trial& trial) {
 
 ChainInputs Comparer::inputs_for(Extent output_size) const {
     const SourcePicture& source = frames_.front();
-    ChainInputs inputs{.input = {source.rgb.extent, Format::rgba16}, .output_size = output_size};
+    ChainInputs inputs{.input = {source.rgb.extent, Format::rgba16}, .output_size = output_size, .encoding = encoding_};
     if (source.is_video) {
         inputs.planes = source.encoding;
         inputs.externals["@luma"] = Shape{source.luma.extent, source.luma.format};
@@ -182,8 +184,9 @@ std::vector<Pixels> Comparer::run_ours(const Recipe& recipe, const PostOptions& 
                         options);
         Runner runner(backend, stack);
         for (std::size_t index = first_frame; index < frames_.size(); ++index) {
-            outputs.push_back(runner.run(
-                host_inputs(frames_[index], {.index = index, .time = time_of(index), .output_size = output_size})));
+            outputs.push_back(runner.run(host_inputs(
+                frames_[index],
+                {.index = index, .time = time_of(index), .output_size = output_size, .encoding = encoding_})));
         }
     }
     if (const auto findings = device_.take_findings(); !findings.empty())

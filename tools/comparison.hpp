@@ -20,6 +20,7 @@ struct Trial {
     std::vector<std::filesystem::path> after;
     std::optional<Extent> output_size;  // By default one is chosen at which the passes run and nothing is scaled.
     std::map<std::string, double> settings;
+    Encoding encoding = Encoding{}.as_stored();  // What both sides take the picture's values for.
 };
 
 // Each PSNR is in dB, against libplacebo's picture. Of several frames, it is that of the worst.
@@ -55,6 +56,7 @@ private:
 
     std::vector<SourcePicture> frames_;
     bool uploads_planes_ = false;
+    Encoding encoding_;
     vulkan::Device device_;
     Placebo placebo_;
 };

@@ -17,6 +17,7 @@ struct Arguments {
     std::filesystem::path picture;
     std::filesystem::path keep;
     bool is_video = false;
+    std::optional<TransferFunction> curve;
     std::uint32_t frames = 1;
     double least_psnr = 50;
     Trial trial;
@@ -27,6 +28,12 @@ void add_options(CLI::App& app, Arguments& arguments) {
     app.add_option("PATH", arguments.paths, "Shaders, or folders to search")->required()->check(CLI::ExistingPath);
     app.add_option("-i,--input", arguments.picture, "A PPM, PNG or JPEG picture")->required();
     app.add_flag("--video", arguments.is_video, "Feed it as 8-bit 4:2:0 planes");
+    using enum TransferFunction;
+    const std::map<std::string, TransferFunction> curves{{"srgb", srgb}, {"bt1886", bt1886}, {"pq", pq}, {"hlg", hlg}};
+    app.add_option_function<std::string>(
+           "--curve", [&arguments, curves](const std::string& name) { arguments.curve = curves.at(name); },
+           "What both take its values for; by default bt1886 with --video, and else srgb")
+        ->check(CLI::IsMember(curves));
     app.add_option("--frames", arguments.frames, "Move and dim it for this many frames, and judge the worst")
         ->check(CLI::Range(1, 1000));
     app.add_option("--set", arguments.trial.settings, "NAME=NUMBER, for a parameter on both sides")
@@ -89,6 +96,10 @@ std::string describe(const Comparison& result) {
 
 bool compare_all(Arguments arguments) {
     const std::vector<std::filesystem::path> shaders = find_shaders(arguments.paths);
+    Encoding& encoding = arguments.trial.encoding;
+    encoding.transfer =
+        arguments.curve.value_or(arguments.is_video ? TransferFunction::bt1886 : TransferFunction::srgb);
+    if (encoding.is_hdr()) encoding.primaries = bt2020_primaries;
     Comparer comparer(arguments.device, read_source_frames(arguments.picture, arguments.is_video, arguments.frames));
     std::map<std::string_view, std::size_t> counts;
     for (const std::filesystem::path& shader : shaders) {

@@ -48,11 +48,19 @@ pl_plane plane_of(pl_tex texture, int first_channel, int channels) {
     return plane;
 }
 
-pl_frame rgb_frame(pl_tex texture) {
+pl_color_space color_space_of(const Encoding& encoding) {
+    pl_color_space space = pl_color_space_srgb;
+    if (encoding.transfer == TransferFunction::bt1886) space = pl_color_space_bt709;
+    if (encoding.transfer == TransferFunction::pq) space = pl_color_space_hdr10;
+    if (encoding.transfer == TransferFunction::hlg) space = pl_color_space_bt2020_hlg;
+    space.hdr.min_luma = PL_COLOR_HDR_BLACK;  // Or linear light has the raised black of a display.
+    return space;
+}
+
+pl_frame rgb_frame(pl_tex texture, const Encoding& encoding) {
     pl_frame frame{.num_planes = 1, .planes = {plane_of(texture, 0, 3)}, .repr = pl_color_repr_rgb};
     frame.repr.alpha = PL_ALPHA_NONE;
-    frame.color = pl_color_space_srgb;
-    frame.color.hdr.min_luma = PL_COLOR_HDR_BLACK;  // Or linear light has the raised black of a display.
+    frame.color = color_space_of(encoding);
     return frame;
 }
 
@@ -60,6 +68,7 @@ pl_frame rgb_frame(pl_tex texture) {
 
 struct Placebo::State {
     Format output_format = Format::rgba16;
+    Encoding encoding = Encoding{}.as_stored();
     std::string first_error;
     pl_log log = nullptr;
     pl_vulkan vulkan = nullptr;
@@ -180,15 +189,19 @@ void Placebo::set_parameter(std::string_view name, double value) {
     }
 }
 
+void Placebo::set_encoding(const Encoding& encoding) {
+    state_->encoding = encoding;
+}
+
 void Placebo::upload(PixelView rgb) {
-    state_->source = rgb_frame(state_->upload(0, rgb));
+    state_->source = rgb_frame(state_->upload(0, rgb), state_->encoding);
 }
 
 void Placebo::upload(PixelView luma, PixelView chroma, const PlaneEncoding& encoding) {
     if (encoding.red_weight != PlaneEncoding{}.red_weight) {
         throw Error(ErrorCode::unsupported, "the reference takes BT.709 planes only");
     }
-    pl_frame& source = state_->source = rgb_frame(nullptr);
+    pl_frame& source = state_->source = rgb_frame(nullptr, state_->encoding);
     source.num_planes = 2;
     source.planes[0] = plane_of(state_->upload(0, luma), 0, 1);
     source.planes[1] = plane_of(state_->upload(1, chroma), 1, 2);
@@ -217,7 +230,7 @@ void Placebo::render(Extent output_size) {
     params.num_hooks = static_cast<int>(state.hooks.size());
 
     state.target_bytes = 0;
-    const pl_frame target = rgb_frame(state.output);
+    const pl_frame target = rgb_frame(state.output, state.encoding);
     const bool rendered = pl_render_image(state.renderer, &state.source, &target, &params);
     state.require(rendered && pl_renderer_get_errors(state.renderer).errors == PL_RENDER_ERR_NONE, "run the shader");
     pl_gpu_flush(state.vulkan->gpu);

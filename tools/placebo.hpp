@@ -37,6 +37,9 @@ public:
     // Sets every PARAM of that name, after `load`. It is mpv that fills in PTS, and not libplacebo itself.
     void set_parameter(std::string_view name, double value);
 
+    // Says what the pictures that are uploaded from now on are in, and so the output too. The default is sRGB.
+    void set_encoding(const Encoding& encoding);
+
     // Set the picture that `render` draws, after `load`. Alpha is ignored.
     void upload(PixelView rgb);
     void upload(PixelView luma, PixelView chroma, const PlaneEncoding& encoding);

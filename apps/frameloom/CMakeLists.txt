@@ -16,7 +16,7 @@ target_compile_definitions(frameloom_app PRIVATE FRAMELOOM_VERSION="${PROJECT_VE
 target_link_libraries(frameloom_app
     PUBLIC frameloom::effects frameloom::loaders frameloom::video frameloom_stills fmt::fmt FFmpeg::FFmpeg
            Threads::Threads Vulkan::Vulkan
-    PRIVATE frameloom::inspect CLI11::CLI11 nlohmann_json::nlohmann_json)
+    PRIVATE frameloom::icc frameloom::inspect CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 if(FRAMELOOM_WINDOW)
     include(viewer/viewer.cmake)

@@ -50,7 +50,7 @@ LaterStages measure_later_stages(const app::RunOptions& options) {
     const Plan plan = chain.plan(decoded[0].inputs());
     const app::Destination destination(options.output);  // Never committed.
     const app::Opening opening{.range = {.end = all}, .frames = {decoded[0]}};
-    const auto open_sink = [&] { return destination.open(plan, opening, inputs.info(), false); };
+    const auto open_sink = [&] { return destination.open(plan, opening, inputs.info(), false).sink; };
     const video::FrameRequest request = open_sink()->request(decoded[0].picture.format.has_alpha());
 
     const vulkan::Device device(vkGetInstanceProcAddr, app::device_options(options.gpu));

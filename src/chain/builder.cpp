@@ -1,5 +1,7 @@
 #include "frameloom/chain/builder.hpp"
 
+#include <unordered_set>
+
 #include "chain/encodings.hpp"
 #include "chain/parameters.hpp"
 #include "chain/references.hpp"
@@ -52,7 +54,8 @@ struct ChainBuilder::State {
     ChainInputs inputs;
     ShapeTable shapes;
     Chain chain;
-    std::unordered_map<std::string, std::size_t> added;   // The passes' indices.
+    EncodingTrail encodings;
+    std::unordered_set<std::string> added;
     std::unordered_map<std::string, std::size_t> copies;  // How often each name was handed out or tried.
 };
 
@@ -65,7 +68,8 @@ void ChainBuilder::add(PassSpec spec) {
     std::vector<PassSpec>& passes = state_->chain.passes;
     check_pass_count(passes.size() + 1, spec.origin);
     expect(spec, last());
-    state_->added.emplace(spec.name, passes.size());
+    state_->added.insert(spec.name);
+    state_->encodings.add(spec);
     passes.push_back(std::move(spec));
 }
 
@@ -98,9 +102,7 @@ ChainInputs ChainBuilder::inputs_for(const std::string& feed) {
     inputs.planes.reset();
     inputs.externals.erase("@luma");
     inputs.externals.erase("@chroma");
-    if (const auto pass = state_->added.find(feed); pass != state_->added.end()) {
-        if (const auto& own = state_->chain.passes[pass->second].encoding) inputs.encoding = own;
-    }
+    if (const std::optional<Encoding>& own = state_->encodings.find(feed)) inputs.encoding = own;
     return inputs;
 }
 

@@ -3,34 +3,48 @@
 namespace frameloom {
 namespace {
 
-TransferFunction transfer_of(ColorMode mode) {
-    return mode == ColorMode::linear ? TransferFunction::linear : TransferFunction::srgb;
+Encoding in_mode(const Encoding& encoding, ColorMode mode) {
+    return mode == ColorMode::linear ? encoding.as_linear() : encoding.as_stored();
 }
 
 }  // namespace
 
 Encoding encoding_taken(const Recipe& recipe, const std::optional<Encoding>& input) {
     if (input && input->kind == OutputKind::color) return *input;
-    Encoding taken = input.value_or(Encoding{});
-    taken.transfer = transfer_of(recipe.input_color);
+    Encoding taken = in_mode(input.value_or(Encoding{}), recipe.input_color);
     taken.kind = OutputKind::color;
     return taken;
 }
 
-Chain make_with_encodings(const Recipe& recipe, ChainInputs inputs, const Values& structural) {
-    Encoding usual = encoding_taken(recipe, inputs.encoding);
-    inputs.encoding = usual == encoding_taken(recipe, std::nullopt) ? std::nullopt : std::optional(usual);
-    Chain chain = recipe.make(inputs, structural);
-    if (chain.passes.empty()) return chain;
+void EncodingTrail::add(const PassSpec& pass) {
+    const std::optional<Encoding>& followed = pass.source.empty() ? last_ : find(pass.source);
+    const bool is_color = followed && followed->kind == OutputKind::color;
+    last_ = pass.encoding ? pass.encoding : is_color ? followed : std::nullopt;
+    if (last_) passes_.emplace(pass.name, last_);
+}
 
-    std::optional<Encoding>& result = chain.passes.back().encoding;
-    if (!result) {
-        result = usual;
-        if (recipe.output_color != recipe.input_color) result->transfer = transfer_of(recipe.output_color);
-    }
-    result->kind = usual.kind = recipe.output;
+const std::optional<Encoding>& EncodingTrail::find(const std::string& name) const {
+    static const std::optional<Encoding> none;
+    const auto found = passes_.find(name);
+    return found == passes_.end() ? none : found->second;
+}
+
+Chain make_with_encodings(const Recipe& recipe, ChainInputs inputs, const Values& structural) {
+    const Encoding taken = encoding_taken(recipe, inputs.encoding);
+    inputs.encoding = taken == encoding_taken(recipe, std::nullopt) ? std::nullopt : std::optional(taken);
+    Chain chain = recipe.make(inputs, structural);
+
+    EncodingTrail trail;
     for (PassSpec& pass : chain.passes) {
-        if (!pass.encoding) pass.encoding = usual;
+        trail.add(pass);
+        const bool is_result = &pass == &chain.passes.back();
+        if (!pass.encoding) {
+            pass.encoding = trail.find(pass.name).value_or(taken);
+            pass.encoding->kind = recipe.output;
+            if (is_result && recipe.output_color != recipe.input_color)
+                pass.encoding = in_mode(*pass.encoding, recipe.output_color);
+        }
+        if (is_result) pass.encoding->kind = recipe.output;
     }
     return chain;
 }

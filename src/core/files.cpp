@@ -8,12 +8,12 @@
 
 namespace frameloom {
 
-std::string read_file(const std::filesystem::path& path) {
+std::string read_file(const std::filesystem::path& path, std::uintmax_t max_bytes) {
     const Location location{.file = path.string()};
     std::error_code error;
     const std::uintmax_t size = std::filesystem::file_size(path, error);
     if (error) throw Error(ErrorCode::io, concat("cannot read '", path.string(), "': ", error.message()), location);
-    check_file_size(size, path);
+    check_file_size(size, path, max_bytes);
     std::string bytes(size, '\0');
     if (!std::ifstream(path, std::ios::binary).read(bytes.data(), static_cast<std::streamsize>(size))) {
         throw Error(ErrorCode::io, concat("cannot read '", path.string(), "'; check its permissions"), location);
@@ -21,8 +21,8 @@ std::string read_file(const std::filesystem::path& path) {
     return bytes;
 }
 
-std::string read_file(const std::filesystem::path& path, const FileReader* reader) {
-    if (reader == nullptr) return read_file(path);
+std::string read_file(const std::filesystem::path& path, const FileReader* reader, std::uintmax_t max_bytes) {
+    if (reader == nullptr) return read_file(path, max_bytes);
     std::string bytes;
     try {
         bytes = (*reader)(path.lexically_normal());
@@ -30,7 +30,7 @@ std::string read_file(const std::filesystem::path& path, const FileReader* reade
         throw Error(ErrorCode::io, concat("cannot read '", path.string(), "': ", error.what()),
                     {.file = path.string()});
     }
-    check_file_size(bytes.size(), path);
+    check_file_size(bytes.size(), path, max_bytes);
     return bytes;
 }
 
@@ -38,10 +38,10 @@ std::shared_ptr<const FileReader> share_reader(const FileReader& reader) {
     return reader ? std::make_shared<const FileReader>(reader) : nullptr;
 }
 
-void check_file_size(std::uintmax_t size, const std::filesystem::path& path) {
-    if (size <= max_file_bytes) return;
+void check_file_size(std::uintmax_t size, const std::filesystem::path& path, std::uintmax_t max_bytes) {
+    if (size <= max_bytes) return;
     throw Error(ErrorCode::limit_exceeded,
-                concat("'", path.string(), "' has ", size, " bytes; the limit is ", max_file_bytes >> 20, " MiB"),
+                concat("'", path.string(), "' has ", size, " bytes; the limit is ", max_bytes >> 20, " MiB"),
                 {.file = path.string()});
 }
 

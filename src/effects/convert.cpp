@@ -1,5 +1,6 @@
 #include "frameloom/effects/convert.hpp"
 
+#include "effects/color_pass.hpp"
 #include "effects/glue.hpp"
 #include "effects/parts.hpp"
 
@@ -52,10 +53,27 @@ Recipe convert_color(ColorMode from, ColorMode to) {
     const auto make = [from, to](const ChainInputs& inputs, const Values&) -> Chain {
         if (from == to) return {};
         const bool decodes = to == ColorMode::linear;
-        return {{glue_pass(decodes ? "to_linear" : "to_stored", "copy", macro(decodes ? "DECODE" : "ENCODE"),
-                           full_float_like(inputs.input.format))}};
+        const char* const name = decodes ? "to_linear" : "to_stored";
+        const Format format = full_float_like(inputs.input.format);
+        const Encoding stored = inputs.encoding.value_or(Encoding{}).as_stored();
+        // This one keeps an infinity as it is.
+        if (stored.transfer == TransferFunction::srgb)
+            return {{glue_pass(name, "copy", macro(decodes ? "DECODE" : "ENCODE"), format)}};
+        return decodes ? conversion_pass(name, stored, stored.as_linear(), inputs.input.format, format)
+                       : conversion_pass(name, stored.as_linear(), stored, inputs.input.format, format);
     };
     return {.make = make, .input_color = from, .output_color = to};
+}
+
+Recipe convert_encoding(const std::optional<Encoding>& to, Format format) {
+    const auto make = [to, format](const ChainInputs& inputs, const Values&) -> Chain {
+        const std::optional<Encoding>& wanted = to ? to : inputs.output_encoding;
+        if (!wanted) return {};
+        return conversion_pass("convert_color", inputs.encoding.value_or(Encoding{}), *wanted, inputs.input.format,
+                               format);
+    };
+    const bool is_stored = to && to->transfer != TransferFunction::linear;
+    return {.make = make, .output_color = is_stored ? ColorMode::stored : ColorMode::linear};
 }
 
 Recipe convert_format(Format format) {

@@ -1,5 +1,6 @@
 #include "frameloom/effects/effects.hpp"
 
+#include "effects/color_pass.hpp"
 #include "effects/parts.hpp"
 
 namespace frameloom::effects {
@@ -13,6 +14,31 @@ Recipe single_pass(const std::string& name, std::vector<Parameter> parameters) {
     return {.name = name, .parameters = std::move(parameters), .make = make};
 }
 
+// The curves are made for BT.709, and what they make is SDR.
+Chain tonemap_passes(const ChainInputs& inputs, const Values&) {
+    const Format format = result_format(inputs);
+    PassSpec curve = effect_pass("tonemap", "tonemap.frag", format);
+    const Encoding given = inputs.encoding.value_or(Encoding{});
+    if (!given.is_hdr() || given.transfer != TransferFunction::linear) return {{std::move(curve)}};
+
+    Encoding sdr = given;
+    sdr.primaries = bt709_primaries;
+    sdr.stored_as = TransferFunction::srgb;
+    sdr.light = {};
+    sdr.profile = nullptr;
+    curve.encoding = sdr;
+    if (given.primaries.is_near(bt709_primaries)) return {{std::move(curve)}};
+
+    ColorPass gamut("to_bt709");
+    gamut.add({.kind = color::Operation::Kind::multiply, .matrix = color::between(given.primaries, bt709_primaries)});
+    gamut.add({color::Operation::Kind::lift_negatives, sdr});
+    Chain chain = std::move(gamut).finish(inputs.input.format, format);
+    chain.passes.back().encoding = given;
+    chain.passes.back().encoding->primaries = bt709_primaries;
+    chain.passes.push_back(std::move(curve));
+    return chain;
+}
+
 }  // namespace
 
 Recipe copy() {
@@ -23,11 +49,13 @@ Recipe copy() {
 }
 
 Recipe tonemap() {
-    return single_pass("tonemap", {
-                                      choice("curve", {"aces", "agx"},
-                                             "ACES has more contrast; AgX keeps the hue of very bright colours"),
-                                      live("exposure", 0.0, -16, 16, "In stops, applied before the curve"),
-                                  });
+    return {
+        .name = "tonemap",
+        .parameters = {choice("curve", {"aces", "agx"},
+                              "ACES has more contrast; AgX keeps the hue of very bright colours"),
+                       live("exposure", 0.0, -16, 16, "In stops, applied before the curve")},
+        .make = tonemap_passes,
+    };
 }
 
 Recipe fxaa() {

@@ -45,6 +45,9 @@ bool reads_input(const Chain& chain) {
 }
 
 void feed_from_planes(Chain& chain, const ChainInputs& inputs, ColorMode color) {
+    // Where the host says that its input has a curve, the planes are not to be decoded here.
+    if (inputs.encoding)
+        color = inputs.encoding->transfer == TransferFunction::linear ? ColorMode::linear : ColorMode::stored;
     PassSpec rgb = planes_to_rgb(inputs, color);
     while (std::ranges::count(chain.passes, rgb.name, &PassSpec::name) > 0) rgb.name += '_';
     const Renames renames{{"@input", rgb.name}};

@@ -6,6 +6,7 @@
 #include "frameloom/loaders/mpv.hpp"
 
 #include "core/files.hpp"
+#include "loaders/cube/lut.hpp"
 #include "loaders/effect_names.hpp"
 #include "loaders/named_files.hpp"
 
@@ -19,10 +20,13 @@ bool is_mpv_shader(const std::string& chain) {
 
 Recipe load_file_or_effect(const std::string& chain, const LoadOptions& options) {
     if (extension_of(chain) == ".toml") return load_chain_file(chain, options);
+    if (extension_of(chain) == ".cube")
+        return cube::make_recipe(cube::read_lut(chain, share_reader(options.read_file).get()), chain);
     if (chain.find_first_of("./\\") == std::string::npos) return load_effect(chain);
     throw Error(
         ErrorCode::invalid_chain,
-        concat("'", chain, "' is not a chain: give a .toml file, an mpv shader (.glsl, .hook) or an effect's name"),
+        concat("'", chain,
+               "' is not a chain: give a .toml file, an mpv shader (.glsl, .hook), a .cube LUT or an effect's name"),
         {.file = chain});
 }
 

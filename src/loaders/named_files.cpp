@@ -4,6 +4,8 @@
 #include <cctype>
 #include <cstring>
 
+#include "loaders/cube/lut.hpp"
+
 namespace frameloom {
 namespace {
 
@@ -63,6 +65,16 @@ ShaderCode NamedFiles::shader(const Field& path) {
 
 ShaderCode NamedFiles::inline_shader(const Field& glsl) const {
     return {.glsl = glsl.text(), .file = paths_.front(), .first_line = glsl.text_line(), .read_include = reader_};
+}
+
+ResourceSpec NamedFiles::lut(const Field& path) {
+    const std::filesystem::path file = locate(path);
+    const cube::Lut lut = cube::read_lut(file, reader_.get());
+    ResourceSpec texture = path.at_place([&] { return cube::make_texture(lut); });
+    texture.location = path.location();
+    paths_.push_back(file);
+    count_texture_bytes(path, texture.data->size());
+    return texture;
 }
 
 std::shared_ptr<const Pixels> NamedFiles::texture(const Field& path) {

@@ -28,6 +28,7 @@ public:
     ShaderCode shader(const Field& path);
     [[nodiscard]] ShaderCode inline_shader(const Field& glsl) const;
     std::shared_ptr<const Pixels> texture(const Field& path);
+    ResourceSpec lut(const Field& path);  // A `.cube` file, with no name yet.
     // Counts data that is about to be made toward the limit for textures.
     void count_texture_bytes(const Field& field, std::uint64_t bytes);
 

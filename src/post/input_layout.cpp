@@ -31,6 +31,7 @@ InputLayout::InputLayout(const vulkan::Graph& graph, const PostInputs& inputs)
     : output_size(inputs.frame.output_size),
       planes(inputs.frame.planes),
       encoding(inputs.frame.encoding),
+      output_encoding(inputs.frame.output_encoding),
       taps(inputs.taps) {
     for_each_supplied(inputs, [&](std::string_view name, Handle<vulkan::Image> handle) {
         images.push_back({std::string(name), graph.descriptor(handle)});
@@ -40,7 +41,8 @@ InputLayout::InputLayout(const vulkan::Graph& graph, const PostInputs& inputs)
 
 bool InputLayout::matches(const vulkan::Graph& graph, const PostInputs& inputs) const {
     bool same = output_size == inputs.frame.output_size && planes == inputs.frame.planes &&
-                encoding == inputs.frame.encoding && taps == inputs.taps;
+                encoding == inputs.frame.encoding && output_encoding == inputs.frame.output_encoding &&
+                taps == inputs.taps;
     auto image = images.begin();
     for_each_supplied(inputs, [&](std::string_view name, Handle<vulkan::Image> handle) {
         same = same && image != images.end() && image->name == name && image->descriptor == graph.descriptor(handle);
@@ -53,7 +55,8 @@ ChainInputs InputLayout::chain_inputs() const {
     ChainInputs inputs{.input = shape_of(images.front().descriptor),
                        .planes = planes,
                        .output_size = output_size,
-                       .encoding = encoding};
+                       .encoding = encoding,
+                       .output_encoding = output_encoding};
     // "@motion" and "@depth" are listed already, and stay without a shape so that a plan is the same with no GPU.
     for (const Image& image : std::span(images).subspan(1)) {
         inputs.externals.try_emplace(image.name, shape_of(image.descriptor));

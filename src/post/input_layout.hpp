@@ -38,6 +38,7 @@ struct InputLayout {
     std::optional<Extent> output_size;
     std::optional<PlaneEncoding> planes;
     std::optional<Encoding> encoding;
+    std::optional<Encoding> output_encoding;
     std::vector<std::string> taps;
 };
 

@@ -4,6 +4,7 @@
 
 #include "frameloom/effects/convert.hpp"
 
+#include "video/color.hpp"
 #include "video/layout.hpp"
 
 namespace frameloom::video {
@@ -53,24 +54,18 @@ bool is_light(const Encoding& encoding) {
     return encoding.kind == OutputKind::color && encoding.transfer == TransferFunction::linear;
 }
 
-bool has_own_alpha(const Picture& picture) {
-    return picture.format.has_alpha() && !is_zeros(picture);
+bool needs_conversion(const Encoding& encoding) {
+    return !means_the_same(encoding.as_stored(), {.transfer = TransferFunction::srgb, .alpha = encoding.alpha});
 }
 
-std::optional<Encoding> entry_encoding(const FrameInputs& inputs, ColorMode color) {
-    const Picture& picture = inputs.picture;
-    if (!has_own_alpha(picture)) return inputs.frame.encoding;
-    const TransferFunction usual = color == ColorMode::linear ? TransferFunction::linear : TransferFunction::srgb;
-    Encoding encoding = inputs.frame.encoding.value_or(Encoding{.transfer = usual});
-    encoding.alpha = picture.format.alpha;
-    encoding.transparent = !picture.is_opaque;
-    return encoding;
+bool has_own_alpha(const Picture& picture) {
+    return picture.format.has_alpha() && !is_zeros(picture);
 }
 
 Plan plan_frame(const Recipe& recipe, const FrameInputs& inputs, const Values& settings) {
     const Picture& picture = inputs.picture;
     check_format(picture.format);
-    const Entry entry = entry_formats(picture.format.type, recipe.input_color, true);
+    const Entry entry = entry_formats(picture.format.type, unpacking_mode(picture, recipe.input_color), true);
     ChainInputs shapes{.input = {picture.upright_extent(), entry.input},
                        .output_size = inputs.frame.output_size,
                        .encoding = entry_encoding(inputs, recipe.input_color)};
@@ -82,13 +77,15 @@ Plan plan_frame(const Recipe& recipe, const FrameInputs& inputs, const Values& s
     for (const auto& [name, pixels] : inputs.externals) {
         shapes.externals.try_emplace(name, Shape{pixels.extent, pixels.format});
     }
-    return plan_chain(effects::from_planes(recipe), shapes, settings);
+    return plan_chain(effects::from_planes(with_decoding(recipe)), shapes, settings);
 }
 
 Recipe for_pictures(const Recipe& recipe, std::optional<Extent> size) {
     Recipe scaler = effects::scale({.size = size, .color = recipe.output_color});
     scaler.output = recipe.output;
-    return sequence({effects::from_planes(recipe), std::move(scaler)});
+    std::vector<Recipe> parts{effects::from_planes(with_decoding(recipe)), std::move(scaler)};
+    if (recipe.output == OutputKind::color) parts.emplace_back(output_conversion()).output_color = recipe.output_color;
+    return sequence(std::move(parts));
 }
 
 }  // namespace frameloom::video

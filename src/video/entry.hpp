@@ -26,7 +26,4 @@ struct Entry {
 // Whether the picture's alpha means anything. That of a blank input does not.
 bool has_own_alpha(const Picture& picture);
 
-// The frame's encoding as a chain of that input mode takes it, with what the picture says of its alpha.
-std::optional<Encoding> entry_encoding(const FrameInputs& inputs, ColorMode color);
-
 }  // namespace frameloom::video

@@ -169,6 +169,13 @@ Picture to_picture(PixelView pixels, const Encoding& encoding, const PictureForm
     if (pixels.bytes.empty() || pixels.bytes.size() != Shape{pixels.extent, pixels.format}.bytes()) {
         throw Error(ErrorCode::invalid_argument, "the pixels' bytes do not fit their size and format");
     }
+    if (has_curve(format) && needs_conversion(encoding)) {
+        const Encoding srgb{.transfer = TransferFunction::srgb,
+                            .alpha = format.has_alpha() ? format.alpha : encoding.alpha};
+        std::vector<Texel> texels = decode_texels(convert_pixels(pixels, false, Format::rgba32f));
+        convert_colors(texels, encoding, srgb);
+        return to_picture(encode_texels(texels, pixels.extent, Format::rgba32f), srgb, format);
+    }
     const bool encodes = is_light(encoding) && has_curve(format);
     const Pixels rgba = needs_alpha_change(pixels.format, encoding, format)
                             ? convert_pixels(with_alpha_as(format.alpha, pixels), encodes, same_samples(format.type))

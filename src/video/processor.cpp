@@ -7,6 +7,7 @@
 #include "frameloom/vulkan/passes.hpp"
 
 #include "video/alpha_change.hpp"
+#include "video/color.hpp"
 #include "video/converters.hpp"
 #include "video/download.hpp"
 #include "video/entry.hpp"
@@ -57,12 +58,14 @@ struct Processor::State {
           stack(borrowed, recipe, options),
           uploader(borrowed, options),
           alpha_changers(borrowed, options),
+          curve_changers(borrowed, options),
           packers(borrowed, options),
           memory(borrowed, "readback") {}
 
     void declare(PendingFrame& frame, const FrameInputs& host, const FrameRequest& request) {
         PostInputs inputs = uploader.add_to(graph, host, stack.recipe().input_color);
         inputs.read_only_result = true;
+        if (request.output) inputs.frame.output_encoding = exit_encoding(host, *request.output);
         inputs.taps = request.taps;
         inputs.on_tap = [&](const PlannedPass& pass, ImageHandle image) {
             read_tap(frame, pass.spec.name, image, {pass.shape.extent, pass.shape.format});
@@ -71,19 +74,27 @@ struct Processor::State {
             if (tapped.image) read_tap(frame, resource.spec.name, tapped.image, resource.as_picture());
             if (tapped.buffer) read_tap(frame, resource.spec.name, tapped.buffer, resource.as_picture());
         };
-        ImageHandle result = stack.add_to(graph, inputs);
-        if (request.output) {
-            Packing job = packing_for(host.picture, *request.output);
-            job.dithers = request.dither && !is_float(job.format.type);
-            if (has_own_alpha(host.picture) &&
-                needs_alpha_change(job.result, stack.plan().output().encoding, job.format)) {
-                result = alpha_changers.stack_for({job.format.alpha})->add_to(graph, {.input = result});
-                job.result = Format::rgba32f;
-            }
-            read_output(frame, result, job, request.row_alignment);
-        } else {
-            keep_alive(graph, result);
+        const ImageHandle result = stack.add_to(graph, inputs);
+        request.output ? write_picture(frame, host.picture, result, request) : keep_alive(graph, result);
+    }
+
+    void write_picture(PendingFrame& frame, const Picture& input, ImageHandle result, const FrameRequest& request) {
+        Packing job = packing_for(input, *request.output);
+        job.dithers = request.dither && !is_float(job.format.type);
+        Encoding encoding = stack.plan().output().encoding;
+        if (has_own_alpha(input) && needs_alpha_change(job.result, encoding, job.format)) {
+            result = alpha_changers.stack_for({job.format.alpha})->add_to(graph, {.input = result});
+            job.result = Format::rgba32f;
+            encoding.alpha = job.format.alpha;
         }
+        const bool gets_a_curve = is_light(encoding) && has_curve(job.format);
+        if (gets_a_curve && encoding.stored_as != TransferFunction::srgb) {
+            result = curve_changers.stack_for({encoding})->add_to(graph, {.input = result});
+            job.result = Format::rgba32f;
+            job.color = ColorMode::stored;
+        }
+        read_output(frame, result, job, request.row_alignment);
+        frame.results.output->encoding = gets_a_curve ? encoding.as_stored() : encoding;
     }
 
     template <class Source>
@@ -149,6 +160,7 @@ struct Processor::State {
     PostStack stack;
     Uploader uploader;
     Converters<AlphaChange> alpha_changers;
+    Converters<CurveChange> curve_changers;
     Converters<Packing> packers;
     HostPool memory;
 

@@ -3,6 +3,7 @@
 #include "frameloom/core/error.hpp"
 
 #include "core/text.hpp"
+#include "video/color.hpp"
 #include "video/converters.hpp"
 #include "video/unpacking.hpp"
 #include "video/uploaded_image.hpp"
@@ -143,7 +144,7 @@ PostInputs Uploader::add_to(vulkan::Graph& graph, const FrameInputs& inputs, Col
     PostInputs supplied{.frame = inputs.frame};
     supplied.frame.planes.reset();
     supplied.frame.encoding = entry_encoding(inputs, color);
-    state.add_picture(context, images.planes, inputs.picture, color, supplied);
+    state.add_picture(context, images.planes, inputs.picture, unpacking_mode(inputs.picture, color), supplied);
     for (const auto& [name, pixels] : inputs.externals) {
         ImageHandle& image = supplied_image(supplied, name);
         if (image) throw Error(ErrorCode::invalid_argument, concat("'", name, "' is the picture's; name it otherwise"));

@@ -1,5 +1,6 @@
 find_package(nlohmann_json REQUIRED)
-frameloom_add_tests(app LIBRARIES test_support nlohmann_json::nlohmann_json)
+find_package(lcms2 REQUIRED)
+frameloom_add_tests(app LIBRARIES test_support lcms2::lcms2 nlohmann_json::nlohmann_json)
 add_dependencies(app_tests frameloom)
-target_compile_definitions(app_tests PRIVATE
+target_compile_definitions(app_tests PRIVATE CMS_NO_REGISTER_KEYWORD
     PROGRAM_FOLDER="$<TARGET_FILE_DIR:frameloom>" CACHE_FOLDER="${CMAKE_CURRENT_BINARY_DIR}/cache")

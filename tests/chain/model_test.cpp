@@ -186,7 +186,7 @@ TEST(Encodings, FollowTheInputAndWhatEachRecipeSays) {
     Recipe stored = fixed_recipe({{.name = "stored"}});
     stored.input_color = stored.output_color = ColorMode::stored;
 
-    const Encoding input{.primaries = Primaries::display_p3, .alpha = AlphaMode::premultiplied};
+    const Encoding input{.primaries = display_p3_primaries, .alpha = AlphaMode::premultiplied};
     const Plan plan =
         plan_chain(sequence({encode, fixed_recipe({{.name = "glue"}}), data, fixed_recipe({{.name = "after"}})}),
                    {.input = small_input.input, .encoding = input});

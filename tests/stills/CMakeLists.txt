@@ -1,2 +1,2 @@
 find_package(OpenEXR 3 REQUIRED)
-frameloom_add_tests(stills LIBRARIES frameloom::core frameloom_stills OpenEXR::OpenEXR)
+frameloom_add_tests(stills LIBRARIES frameloom::icc frameloom_stills OpenEXR::OpenEXR)

@@ -1,5 +1,7 @@
 #include <set>
 
+#include "frameloom/icc/profile.hpp"
+
 #include "stills/samples.hpp"
 
 namespace frameloom::test {
@@ -106,14 +108,14 @@ TEST(WritingStills, ExifAndXmpPassBetweenAllFormatsAndSayUpright) {
     }
 }
 
-TEST(WritingStills, AProfileIsCarriedAndOtherColourTagsBecomeOne) {
+TEST(WritingStills, ColourTagsAreCarried) {
     const app::ColorTags wide{.gamma = 1 / 1.8,
                               .chromaticities = {{0.68, 0.32, 0.265, 0.69, 0.15, 0.06, 0.3127, 0.329}}};
     const app::ColorTags in_png = written_and_read({.color = wide}, ".png").color;
     EXPECT_NEAR(in_png.gamma.value(), 1 / 1.8, 1e-5);
     EXPECT_NEAR(in_png.chromaticities.value()[2], 0.265, 1e-5);
-    const std::string profile = written_and_read({.color = wide}, ".jpg").color.icc;
-    ASSERT_EQ(profile.substr(36, 4), "acsp");
+    const std::vector<std::byte> bytes = icc::write_profile({display_p3_primaries, TransferFunction::gamma});
+    const std::string profile(reinterpret_cast<const char*>(bytes.data()), bytes.size());
     for (const char* extension : with_packets) {
         EXPECT_TRUE(written_and_read({.color = {.icc = profile}}, extension).color.icc == profile) << extension;
     }
@@ -136,15 +138,13 @@ TEST(WritingStills, PixelShapeIsKept) {
 
 TEST(WritingStills, WhatHasNoPlaceIsNamed) {
     app::Metadata metadata = decoded(sample_file("tagged.jpg")).metadata;
-    metadata.color = {.codes = {{9, 16}}};
     metadata.texts = {{"Author", "Someone"}};
     metadata.resolution = {1, 2};
     const Pixels pixels = scrambled_pixels(Format::rgba8);
     using Names = std::vector<std::string>;
-    const std::string tags = "colour tags (primaries 9, transfer 16)";
     EXPECT_EQ(encoded(pixels, ".png", metadata).lost, Names{});
-    EXPECT_EQ(encoded(pixels, ".webp", metadata).lost, (Names{tags, "text (Author)", "pixel shape (2:1)"}));
-    EXPECT_EQ(encoded(pixels, ".exr", metadata).lost, (Names{tags, "EXIF", "XMP", "text (Author)"}));
+    EXPECT_EQ(encoded(pixels, ".webp", metadata).lost, (Names{"text (Author)", "pixel shape (2:1)"}));
+    EXPECT_EQ(encoded(pixels, ".exr", metadata).lost, (Names{"EXIF", "XMP", "text (Author)"}));
     EXPECT_EQ(encoded(pixels, ".jxl", {.color = {.codes = {{5, 1}}}}).lost,
               Names{"colour tags (primaries 5, transfer 1)"});
     using namespace std::string_literals;

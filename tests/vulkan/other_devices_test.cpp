@@ -82,6 +82,11 @@ TEST_F(OtherDevices, ShadersGetWhatIsOfferedAndStated) {
     device.features = {.float16 = true, .others = stated};
     EXPECT_TRUE(has_feature(device, "scalarBlockLayout") && has_feature(device, "shaderFloat16"));
     EXPECT_FALSE(has_feature(device, "fragmentStoresAndAtomics") || has_feature(device, "shaderFloat64"));
+    EXPECT_FALSE(has_feature(device, "shaderClipDistance"));
+
+    device.features = {};  // As a host of 0.1.0 has them.
+    EXPECT_TRUE(has_feature(device, "scalarBlockLayout") && has_feature(device, "shaderClipDistance"));
+    EXPECT_FALSE(has_feature(device, "fragmentStoresAndAtomics") || has_feature(device, "shaderFloat64"));
 }
 
 TEST_F(OtherDevices, OneResourcePastTheLargestAllocationNamesTheLimit) {

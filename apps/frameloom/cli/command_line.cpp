@@ -15,6 +15,7 @@
 #include "cli/messages.hpp"
 #include "cli/option_values.hpp"
 #include "cli/video_options.hpp"
+#include "media/color/image_color.hpp"
 
 namespace frameloom::app {
 namespace {
@@ -94,6 +95,8 @@ private:
     std::string heading_;
 };
 
+constexpr const char* color_form = "srgb|bt709|bt1886|display-p3|bt2020|pq|hlg|linear|FILE.icc";
+
 void add_chain_options(CLI::App& command, ChainOptions& options) {
     command.add_option("CHAIN", options.chains, "A .toml file, an mpv shader (.glsl, .hook) or an effect's name")
         ->type_name("")
@@ -109,6 +112,8 @@ void add_input_options(CLI::App& command, InputOptions& options) {
     add.texts("-i,--input", "FILE", options.file, options.further_files,
               "An image, a sequence (in%04d.png), a video, a folder, or - for a pipe");
     add.text("--layer", "NAME", options.layer, "A layer or a channel of an EXR; --motion and --depth take FILE:NAME");
+    add.value("--input-color", color_form, options.color, parse_color,
+              "What its values mean, in the place of its tags");
     add.value("--size", "WxH", options.size, parse_size, "The size of an all-zero input, instead of a file");
     add.value("--fps", "R", options.frame_rate, parse_frame_rate, "The frame rate where the input has none (30)");
     add.value("--raw-input", "WxH:FORMAT", options.raw, parse_raw_input,
@@ -154,6 +159,8 @@ void add_output_options(CLI::App& command, OutputOptions& options) {
     using enum SampleDepth;
     add.choice("--bit-depth", options.depth, {{"8", eight}, {"16", sixteen}, {"half", half}, {"float", full_float}},
                "Of an image (16 for a deep input; float for EXR)");
+    add.value("--output-color", color_form, options.color, parse_color,
+              "Converts to this (as the input, if the file can hold it)");
     add.text("--compression", "NAME", options.compression, "Of EXR (zips) or TIFF (packbits), such as piz or lzw");
     add.text("--codec", "NAME", options.encoder.codec, "An FFmpeg video encoder, such as libx265 or ffv1");
     add.text("--pixel-format", "NAME", options.encoder.pixel_format, "Of a video, such as yuv444p or yuv420p10");

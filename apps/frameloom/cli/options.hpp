@@ -28,6 +28,7 @@ struct InputOptions {
     std::string file;
     std::vector<std::string> further_files;  // Where -i is repeated.
     std::string layer;
+    std::optional<Encoding> color;
     std::optional<Extent> size;  // Set if there is no file.
     std::optional<RawInput> raw;
     std::optional<AVRational> frame_rate;
@@ -72,9 +73,12 @@ struct OutputOptions {
     std::string file;
     std::optional<SampleDepth> depth;
     std::string compression;
+    std::optional<Encoding> color;
     bool keeps_numbers = false;
     bool skips_existing = false;
     EncoderOptions encoder;
+
+    [[nodiscard]] bool asks_for_hdr() const { return color && color->is_hdr(); }
 
     [[nodiscard]] bool is_deep(const SourceInfo& source) const {
         return depth ? depth != SampleDepth::eight : source.is_deep;

@@ -25,6 +25,11 @@ _frameloom() {
     case $form in
     FILE) _frameloom_files -f ;;
     DIR) _frameloom_files -d ;;
+    *'|FILE.icc')
+        form=${form%|*}
+        _frameloom_words "${form//|/ }"
+        _frameloom_files -f -X '!*.[iI][cC][cCmM]'
+        ;;
     *'|'*) _frameloom_words "${form//|/ }" ;;
     NAME=VALUE)
         compopt -o nospace 2>/dev/null
@@ -41,7 +46,7 @@ _frameloom() {
         elif [[ $help == *CHAIN* ]]; then
             _frameloom_words "$("$program" effects | sed -n 's/^\([a-z_]*\):.*/\1/p')"
             _frameloom_files -d
-            for form in toml TOML glsl GLSL hook HOOK; do _frameloom_files -f -X "!*.$form"; done
+            for form in cube CUBE toml TOML glsl GLSL hook HOOK; do _frameloom_files -f -X "!*.$form"; done
         fi
         ;;
     esac

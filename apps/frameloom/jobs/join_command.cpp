@@ -5,6 +5,7 @@
 #include "cli/commands.hpp"
 #include "jobs/part_files.hpp"
 #include "jobs/parts.hpp"
+#include "media/color/video_color.hpp"
 #include "media/interrupt.hpp"
 #include "media/seeking/packet_scan.hpp"
 #include "media/video/containers.hpp"
@@ -142,6 +143,10 @@ void join_command(const JoinOptions& options) {
     SourceInfo original = source->info();
     if (original.video && !job.reaches_input_end) {
         original.video->expected_end = av_rescale_q(last.timestamp + last.duration, original.time_base, microseconds);
+    }
+    if (original.video && original.video->transfer != AVCOL_TRC_UNSPECIFIED &&
+        original.video->transfer != parts.front().picture->color_trc) {
+        forget_color(*original.video);
     }
     VideoFile output(options.output, staging.get(), container, *parts.front().picture, clock.time_base(), original);
     output.begin(*source->moment_at(job.job_start));

@@ -28,7 +28,7 @@ LoadedChain load_chain(const ChainOptions& options) {
 void LoadedChain::fit_to_files(const video::Picture& input, const std::filesystem::path& output) {
     if (!only_copies) return;
     const StillFormat* format = format_named(output);
-    const bool reads_light = is_float_type(input.format.type) && !input.format.encoded_floats;
+    const bool reads_light = holds_light(input.format);
     const bool writes_light = format != nullptr && format->holds_light;
     recipe.input_color = recipe.output_color = reads_light == writes_light ? ColorMode::stored : ColorMode::linear;
 }

@@ -6,8 +6,6 @@
 
 #include <fmt/format.h>
 
-#include "frameloom/video/picture.hpp"
-
 #include "run/pixel_font.hpp"
 
 namespace frameloom::app {
@@ -53,25 +51,25 @@ Extent thumbnail_extent(Extent extent, std::uint32_t thumbnail_side) {
     return {scaled(extent.width), scaled(extent.height)};
 }
 
-// The mean of the texels under one of the thumbnail's. A small pass shows its texels as blocks.
-Texel thumbnail_texel(const Texels& picture, Extent thumbnail, std::size_t x, std::size_t y, bool is_light) {
+// The mean of the texels under one of the thumbnail's. A small pass shows its texels as blocks. Nothing if one is not
+// finite.
+std::optional<Texel> thumbnail_texel(const Texels& picture, Extent thumbnail, std::size_t x, std::size_t y,
+                                     const Encoding& encoding) {
     const auto [width, height] = picture.extent;
     const std::size_t left = x * width / thumbnail.width;
     const std::size_t top = y * height / thumbnail.height;
     const std::size_t right = std::max((x + 1) * width / thumbnail.width, left + 1);
     const std::size_t bottom = std::max((y + 1) * height / thumbnail.height, top + 1);
+    const float brightest = encoding.is_hdr() ? std::numeric_limits<float>::max() : 1;
     Texel mean{0, 0, 0, 1};
     for (std::size_t row = top; row < bottom; ++row) {
         for (std::size_t column = left; column < right; ++column) {
             const Texel& texel = picture.texels[row * width + column];
-            if (!is_finite(texel)) return not_finite_mark;
-            for (int channel = 0; channel < 3; ++channel) mean[channel] += std::clamp(texel[channel], 0.0F, 1.0F);
+            if (!is_finite(texel)) return std::nullopt;
+            for (int channel = 0; channel < 3; ++channel) mean[channel] += std::clamp(texel[channel], 0.0F, brightest);
         }
     }
-    for (int channel = 0; channel < 3; ++channel) {
-        mean[channel] /= static_cast<float>((right - left) * (bottom - top));
-        if (is_light) mean[channel] = static_cast<float>(linear_to_srgb(mean[channel]));
-    }
+    for (int channel = 0; channel < 3; ++channel) mean[channel] /= static_cast<float>((right - left) * (bottom - top));
     return mean;
 }
 
@@ -121,11 +119,16 @@ void ContactSheet::add(const std::string& name, PixelView pixels, const Encoding
     Entry entry{
         {name, shape, value_range(picture.texels, channels)}, thumbnail_extent(pixels.extent, thumbnail_side_), {}};
     std::vector<Texel> thumbnail;
+    std::vector<std::size_t> marked;
     for (std::size_t y = 0; y < entry.extent.height; ++y) {
         for (std::size_t x = 0; x < entry.extent.width; ++x) {
-            thumbnail.push_back(thumbnail_texel(picture, entry.extent, x, y, video::is_light(encoding)));
+            const std::optional<Texel> mean = thumbnail_texel(picture, entry.extent, x, y, encoding);
+            if (!mean) marked.push_back(thumbnail.size());
+            thumbnail.push_back(mean.value_or(Texel{}));
         }
     }
+    convert_colors(thumbnail, encoding, {.transfer = TransferFunction::srgb, .alpha = encoding.alpha});
+    for (const std::size_t index : marked) thumbnail[index] = not_finite_mark;
     entry.texels = to_bytes(thumbnail);
     entries_.push_back(std::move(entry));
 }

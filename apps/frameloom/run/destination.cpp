@@ -10,14 +10,25 @@ namespace {
 
 ImageSinkOptions image_options(const OutputOptions& options, const InputFrame& first, const SourceInfo& source) {
     ImageSinkOptions image{
-        .still = {options.depth, source.is_deep, first.picture.format.encoded_floats, options.encoder.quality,
-                  options.compression},
+        .still = {options.depth, source.is_deep || options.asks_for_hdr(), first.picture.format.encoded_floats,
+                  options.encoder.quality, options.compression},
         .first_number = options.keeps_numbers ? source.first_number : 0,
         .origin = {.extent = first.picture.upright_extent(),
                    .is_transparent = source.video && first.picture.format.has_alpha()},
     };
     if (const double aspect = first.pixel_aspect(source); aspect != 1) image.origin.metadata.resolution = {1, aspect};
     return image;
+}
+
+ColorRoom color_room(const StillFormat& format, const OutputOptions& options, const SourceInfo& source) {
+    const bool is_deep = format.has_sixteen_bits && options.depth != SampleDepth::eight;
+    return {
+        .name = fmt::format("{}{}", format.has_sixteen_bits && !is_deep ? "8-bit " : "", format.name),
+        .holds_light = format.holds_light,
+        .has_profile = format.capacity.profile,
+        .has_codes = format.capacity.color_codes,
+        .is_deep = is_deep || !(source.is_deep || options.asks_for_hdr()),
+    };
 }
 
 }  // namespace
@@ -55,17 +66,17 @@ Destination::Destination(const OutputOptions& options) : options_(options), name
     if (options.file != "-") staging_ = std::make_unique<Staging>(names_.path());
 }
 
-std::unique_ptr<FrameSink> Destination::open(const Plan& plan, const Opening& opening, const SourceInfo& source,
-                                             bool is_part) const {
+OpenOutput Destination::open(const Plan& plan, const Opening& opening, const SourceInfo& source, bool is_part) const {
     const std::filesystem::path name = names_.path();
     const InputFrame& first = opening.frames.front();
     const bool is_animation = is_animation_name(name) && !names_.is_numbered() && is_animated(opening.range);
     if (!options_.encoder.container.empty() || is_video_name(name) || is_animation || !is_image_name(name)) {
         if (first.moment.origin) note_losses_in_video(*first.moment.origin);
-        return open_video_output(name, staging_.get(), options_.encoder, plan, opening, source, is_part);
+        return open_video_output(name, staging_.get(), options_, plan, opening, source, is_part);
     }
+    OutputColor color(color_room(*format_named(name), options_, source), options_.color);
     note_losses_to_images(source);
-    return image_sink(names_, *staging_, image_options(options_, first, source));
+    return {image_sink(names_, *staging_, image_options(options_, first, source)), std::move(color)};
 }
 
 }  // namespace frameloom::app

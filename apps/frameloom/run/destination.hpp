@@ -3,8 +3,8 @@
 #include <memory>
 #include <optional>
 
-#include "media/sink.hpp"
 #include "run/frame_range.hpp"
+#include "run/open_output.hpp"
 
 namespace frameloom::app {
 
@@ -18,8 +18,8 @@ public:
     explicit Destination(const OutputOptions& options);
 
     // Starts the file for results like the one that `plan` makes of the first frame. The sink borrows the destination.
-    [[nodiscard]] std::unique_ptr<FrameSink> open(const Plan& plan, const Opening& opening, const SourceInfo& source,
-                                                  bool is_part) const;
+    [[nodiscard]] OpenOutput open(const Plan& plan, const Opening& opening, const SourceInfo& source,
+                                  bool is_part) const;
 
     // Null for standard output.
     [[nodiscard]] Staging* staging() { return staging_.get(); }

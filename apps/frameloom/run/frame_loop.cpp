@@ -13,11 +13,14 @@ namespace {
 constexpr std::size_t queued_frames = 4;
 
 Picture without_pixels(const Picture& picture) {
-    return {.extent = picture.upright_extent(), .format = picture.format, .orientation = picture.orientation};
+    return {.extent = picture.upright_extent(),
+            .format = picture.format,
+            .orientation = picture.orientation,
+            .encoding = picture.encoding};
 }
 
 bool is_planned_alike(const Picture& a, const Picture& b) {
-    return a.extent == b.extent && a.format == b.format && a.orientation == b.orientation;
+    return a.extent == b.extent && a.format == b.format && a.orientation == b.orientation && a.encoding == b.encoding;
 }
 
 }  // namespace
@@ -118,11 +121,12 @@ std::optional<InputFrame> FrameLoop::read_in_range() {
 }
 
 void FrameLoop::submit(const InputFrame& frame, bool is_last) {
-    const video::FrameInputs inputs = frame.inputs();
+    video::FrameInputs inputs = frame.inputs();
     if (Picture shape = without_pixels(frame.picture); !is_planned_alike(shape, planned_for_)) {
         plan_ = std::make_shared<const Plan>(chain_.plan(inputs));
         planned_for_ = std::move(shape);
     }
+    inputs.frame.output_encoding = ends_.color.conversion_of(plan_->output().encoding, frame.picture);
     const bool is_warmup = frame.moment.index < range_.start;
     const FrameTicket ticket{frame.moment, is_warmup, is_last && !is_warmup, plan_};
 

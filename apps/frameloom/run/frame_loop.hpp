@@ -10,6 +10,7 @@
 #include "media/sink.hpp"
 #include "run/chain_setup.hpp"
 #include "run/frame_range.hpp"
+#include "run/output_color.hpp"
 #include "run/probes.hpp"
 #include "run/run_times.hpp"
 
@@ -19,6 +20,7 @@ namespace frameloom::app {
 struct RunEnds {
     InputFiles inputs;
     std::unique_ptr<FrameSink> sink;
+    OutputColor color;
 };
 
 // Takes frames from the input through the device to the sink. One thread decodes and another encodes, each a few

@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 
 #include "cli/messages.hpp"
+#include "media/color/image_color.hpp"
+#include "media/color/video_color.hpp"
 #include "media/file_names.hpp"
 #include "media/video/raw_stream.hpp"
 #include "run/json_files.hpp"
+#include "stills/raster.hpp"
 
 namespace frameloom::app {
 namespace {
@@ -67,6 +70,7 @@ std::optional<InputFrame> InputFiles::read() {
     if (!input) return std::nullopt;
     const std::uint64_t index = input->moment.index;
     InputFrame frame{.picture = std::move(input->picture), .moment = input->moment};
+    frame.picture.encoding = encoding_of(frame);
     frame.info = {
         .index = index,
         .time = static_cast<double>(index) / av_q2d(info().frame_rate),
@@ -108,6 +112,31 @@ void InputFiles::check_supplies(const Plan& plan) const {
 std::optional<Extent> InputFiles::output_size_of(const InputFrame& frame) const {
     if (!output_size_) return std::nullopt;
     return output_size_->resolve(frame.picture.upright_extent(), frame.pixel_aspect(info()));
+}
+
+Encoding InputFiles::encoding_of(const InputFrame& frame) {
+    if (!options_.color) return stated_encoding(frame);
+    Encoding named = *options_.color;
+    if (named.is_hdr() && info().video) named.light = light_of(*info().video);
+    return named;
+}
+
+Encoding InputFiles::stated_encoding(const InputFrame& frame) {
+    const bool is_light = holds_light(frame.picture.format);
+    if (const std::optional<VideoTraits>& video = info().video; video && !is_light) {
+        if (!needs_dolby_vision(*video, frame.moment)) return video_encoding(*video);
+        throw Error(ErrorCode::unsupported, fmt::format("cannot read '{}': it is Dolby Vision with no compatible base "
+                                                        "layer, as in profile 5, and would come out green and purple",
+                                                        options_.file));
+    }
+    const ImageOrigin none;
+    const ImageOrigin& origin = frame.moment.origin ? *frame.moment.origin : none;
+    StatedColor stated = color_stated_by(origin.metadata.color, is_light);
+    if (!stated.problem.empty() && !std::exchange(has_warned_of_color_, true)) {
+        print_warning(fmt::format("'{}' is taken as {}: {}; --input-color overrules that", origin.file.string(),
+                                  to_string(stated.encoding), stated.problem));
+    }
+    return std::move(stated.encoding);
 }
 
 Pixels InputFiles::read_motion(const InputFrame& frame) {

@@ -50,6 +50,8 @@ public:
 
 private:
     [[nodiscard]] std::optional<Extent> output_size_of(const InputFrame& frame) const;
+    [[nodiscard]] Encoding encoding_of(const InputFrame& frame);
+    [[nodiscard]] Encoding stated_encoding(const InputFrame& frame);
     Pixels read_motion(const InputFrame& frame);
     [[nodiscard]] Matrix camera_at(std::uint64_t index) const;
 
@@ -59,6 +61,7 @@ private:
     std::unique_ptr<FrameSource> motion_;
     std::unique_ptr<FrameSource> depth_;
     std::vector<Matrix> cameras_;
+    bool has_warned_of_color_ = false;
 };
 
 }  // namespace frameloom::app

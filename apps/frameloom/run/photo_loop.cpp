@@ -45,14 +45,16 @@ void open_photograph(Photograph& photograph, const RunOptions& options, LoadedCh
     InputFiles inputs(options.input, options.chain.output_size, {.end = 1, .gives_notes = false});
     if (!inputs.info().is_endless) return;
     const Opening opening = open_range(options.frames, inputs, options.input.file);
-    const InputFrame& frame = photograph.frame.emplace(opening.frames.front());
+    InputFrame& frame = photograph.frame.emplace(opening.frames.front());
     chain.fit_to_files(frame.picture, options.output.file);
     photograph.plan = chain.plan(frame.inputs());
     inputs.check_supplies(photograph.plan);
     refuse_overwrites(options, chain.recipe.files, {});
     photograph.recipe = std::move(chain.recipe);
     photograph.destination = std::make_unique<Destination>(options.output);
-    photograph.sink = photograph.destination->open(photograph.plan, opening, inputs.info(), false);
+    OpenOutput output = photograph.destination->open(photograph.plan, opening, inputs.info(), false);
+    frame.info.output_encoding = output.color.conversion_of(photograph.plan.output().encoding, frame.picture);
+    photograph.sink = std::move(output.sink);
 }
 
 // The device, and the photographs that are on it or are being encoded from its memory.

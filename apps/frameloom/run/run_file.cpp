@@ -70,12 +70,12 @@ void run_file(const RunOptions& options) {
     Opening whole = opening;
     LongJob job(options, chain.recipe, plan, opening, inputs, destination.staging());
     if (job.has_nothing_to_write()) return;
-    std::unique_ptr<FrameSink> sink = destination.open(plan, whole, inputs.info(), options.frames.part.has_value());
-    job.check_sink(*sink, inputs);
+    OpenOutput output = destination.open(plan, whole, inputs.info(), options.frames.part.has_value());
+    job.check_sink(*output.sink, inputs);
     if (opening.range.first != std::exchange(whole, {}).range.first) plan = chain.plan(opening.frames.front().inputs());
 
     const std::shared_ptr<const DamageLog> damage = inputs.info().video ? inputs.info().video->damage : nullptr;
-    FrameLoop loop(options, chain, {std::move(inputs), std::move(sink)}, probes);
+    FrameLoop loop(options, chain, {std::move(inputs), std::move(output.sink), std::move(output.color)}, probes);
     const FrameRange range = opening.range;
     loop.run(std::move(opening), std::move(plan), job);
     const std::uint64_t frames = loop.frames_done();

@@ -5,8 +5,10 @@
 #include <fmt/format.h>
 
 #include "cli/messages.hpp"
+#include "media/color/video_color.hpp"
 #include "media/video/losses.hpp"
 #include "media/video/raw_stream.hpp"
+#include "stills/raster.hpp"
 
 namespace frameloom::app {
 namespace {
@@ -43,32 +45,49 @@ void note_lost_alpha(const Picture& input, std::string_view holder) {
     print_note(fmt::format("left out the alpha, which {} cannot hold", holder));
 }
 
+std::string name_of(const VideoFormat& format) {
+    return fmt::format("{} as {}", avcodec_get_name(format.codec->id), describe(format.pixel_format).name);
+}
+
+ColorRoom color_room(const VideoFormat& format, bool needs_depth) {
+    const bool is_animation = format.codec->id == AV_CODEC_ID_GIF || format.codec->id == AV_CODEC_ID_WEBP;
+    return {
+        .name = format.states_color ? name_of(format) : format.container->name,
+        .has_codes = format.states_color,
+        .is_deep = describe(format.pixel_format).comp[0].depth > 8 || !needs_depth,
+        .is_bare = !format.states_color && !is_animation,
+    };
+}
+
 }  // namespace
 
 bool is_animated(const FrameRange& range) {
     return range.end != range.start + 1;
 }
 
-std::unique_ptr<FrameSink> open_video_output(const std::filesystem::path& name, const Staging* staging,
-                                             const EncoderOptions& options, const Plan& plan, const Opening& opening,
-                                             const SourceInfo& source, bool is_part) {
+OpenOutput open_video_output(const std::filesystem::path& name, const Staging* staging, const OutputOptions& options,
+                             const Plan& plan, const Opening& opening, const SourceInfo& source, bool is_part) {
     const InputFrame& first = opening.frames.front();
-    const VideoResult result = result_of(plan, first);
-    if (options.is_raw()) {
-        const std::string pixel_format = options.pixel_format.empty() ? "rgb24" : options.pixel_format;
-        if (!raw_format(pixel_format, result.output).has_alpha()) note_lost_alpha(first.picture, pixel_format);
+    VideoResult result = result_of(plan, first);
+    result.is_hdr_asked = options.asks_for_hdr();
+    if (options.encoder.is_raw()) {
+        const std::string pixel_format = options.encoder.pixel_format.empty() ? "rgb24" : options.encoder.pixel_format;
+        const video::PictureFormat samples = raw_format(pixel_format, result.output);
+        if (!samples.has_alpha()) note_lost_alpha(first.picture, pixel_format);
         if (source.video) note_all_but_pixels(*source.video, "a raw stream");
-        return raw_sink(name, staging, pixel_format, result.output);
+        OutputColor color({.name = "a raw stream", .holds_light = holds_light(samples), .is_bare = true},
+                          options.color);
+        color.settle(plan.output().encoding, first.picture);
+        return {raw_sink(name, staging, pixel_format, result.output), std::move(color)};
     }
-    const VideoFormat format = choose_video_format(name, result, source, options);
-    if (!keeps_alpha(format)) {
-        note_lost_alpha(first.picture, fmt::format("{} as {}", avcodec_get_name(format.codec->id),
-                                                   describe(format.pixel_format).name));
-    }
+    VideoFormat format = choose_video_format(name, result, source, options.encoder);
+    OutputColor color(color_room(format, source.is_deep || result.is_hdr_asked), options.color);
+    if (!keeps_alpha(format)) note_lost_alpha(first.picture, name_of(format));
     SourceInfo in_range = source;
+    describe_color(color.settle(plan.output().encoding, first.picture), options.color.has_value(), format, in_range);
     if (is_part) in_range.video.reset();
     if (in_range.video) in_range.video->expected_end = expected_end_of(opening, source);
-    return video_sink(name, staging, format, in_range);
+    return {video_sink(name, staging, format, in_range), std::move(color)};
 }
 
 void note_losses_to_images(const SourceInfo& source) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "media/sink.hpp"
 #include "run/frame_range.hpp"
+#include "run/open_output.hpp"
 
 namespace frameloom::app {
 
@@ -10,10 +10,9 @@ namespace frameloom::app {
 
 // The sink for a video, an animation or raw frames. Without a `Staging` it writes to standard output.
 // A part holds only the picture.
-[[nodiscard]] std::unique_ptr<FrameSink> open_video_output(const std::filesystem::path& name, const Staging* staging,
-                                                           const EncoderOptions& options, const Plan& plan,
-                                                           const Opening& opening, const SourceInfo& source,
-                                                           bool is_part);
+[[nodiscard]] OpenOutput open_video_output(const std::filesystem::path& name, const Staging* staging,
+                                           const OutputOptions& options, const Plan& plan, const Opening& opening,
+                                           const SourceInfo& source, bool is_part);
 
 // Names what images cannot hold of an input that is a video.
 void note_losses_to_images(const SourceInfo& source);

@@ -80,7 +80,10 @@ struct Capacity {
     std::size_t longest_packet = SIZE_MAX;
 };
 
-// Converts what such a file can hold in another form, takes out what it cannot, and returns the names of the latter.
+void fit_color_tags(ColorTags& tags, const Capacity& capacity);
+
+// Takes out what such a file cannot hold, and returns its names. Colour is not among them: it has been converted, or
+// stated in another form.
 [[nodiscard]] std::vector<std::string> fit_metadata(Metadata& metadata, const Capacity& capacity);
 
 }  // namespace frameloom::app

@@ -62,19 +62,6 @@ Raster rgb_like(const Raster& source, std::uint32_t colors) {
 
 }  // namespace
 
-bool are_srgb_chromaticities(const std::array<double, 8>& chromaticities) {
-    return std::ranges::equal(chromaticities, srgb_chromaticities,
-                              [](double a, double b) { return std::abs(a - b) < 1e-3; });
-}
-
-std::string make_profile(const ColorTags& tags) {
-    const std::array<double, 8> xy = tags.chromaticities.value_or(srgb_chromaticities);
-    const ProfileHandle srgb(cmsCreate_sRGBProfile());
-    if (!tags.gamma) return rgb_profile(xy, cmsReadTag(srgb.get(), cmsSigRedTRCTag));
-    const Owned<cmsToneCurve, cmsFreeToneCurve> curve(cmsBuildGamma(nullptr, 1 / *tags.gamma));
-    return rgb_profile(xy, curve.get());
-}
-
 void make_profile_rgb(Metadata& metadata) {
     std::string& icc = metadata.color.icc;
     const ProfileHandle profile = open_profile(icc);

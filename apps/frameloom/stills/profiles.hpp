@@ -7,11 +7,6 @@
 
 namespace frameloom::app {
 
-[[nodiscard]] bool are_srgb_chromaticities(const std::array<double, 8>& chromaticities);
-
-// An ICC profile with the tags' gamma and chromaticities, and sRGB's where they have none. Empty if those are absurd.
-[[nodiscard]] std::string make_profile(const ColorTags& tags);
-
 // Every result is RGB, so a grey profile becomes one with its curve three times. Any other is left out, with a note.
 void make_profile_rgb(Metadata& metadata);
 

@@ -51,4 +51,9 @@ void unpremultiply(const Raster& raster);
 // Whether its alpha is 1 everywhere, or it has none.
 [[nodiscard]] bool is_wholly_opaque(const video::Picture& picture);
 
+// Whether its samples are linear floats, as in EXR.
+[[nodiscard]] inline bool holds_light(const video::PictureFormat& format) {
+    return is_float_type(format.type) && !format.encoded_floats;
+}
+
 }  // namespace frameloom::app

@@ -26,7 +26,7 @@ bool can_show(const Plan& plan, const std::string& name) {
     return name == chain_input || plan.find(name) != nullptr || find_resource(plan, name) != nullptr;
 }
 
-// The chain and the two conversions share one measurement.
+// The chain and the conversions share one measurement.
 PostOptions shared_post_options(const vulkan::Backend& backend, const GpuOptions& gpu, Values settings) {
     PostOptions options = post_options(gpu, std::move(settings));
     if (!options.stage) options.profile = measure_device(backend, options);
@@ -38,6 +38,11 @@ Recipe planes_to_stored_rgb() {
     return effects::from_planes({.make = nothing, .input_color = ColorMode::stored});
 }
 
+PostStack srgb_converter(vulkan::Backend& backend, PostOptions options) {
+    options.settings.clear();
+    return {backend, effects::convert_encoding(Encoding{}.as_stored(), Format::rgba16f), std::move(options)};
+}
+
 }  // namespace
 
 LiveChain::LiveChain(vulkan::Backend& backend, const ViewOptions& options, const LoadedChain& chain, Playback& playback)
@@ -46,7 +51,9 @@ LiveChain::LiveChain(vulkan::Backend& backend, const ViewOptions& options, const
       playback_(playback),
       post_(shared_post_options(backend, options.gpu, chain.settings)),
       stack_(backend, video::for_pictures(chain.recipe), post_),
-      uploader_(backend, post_) {
+      uploader_(backend, post_),
+      shown_to_srgb_(srgb_converter(backend, post_)),
+      input_to_srgb_(srgb_converter(backend, post_)) {
     post_.settings.clear();
     // The first frame may take seconds, and a file that is saved meanwhile must not be missed.
     const FileWatch::Time now = FileWatch::Time::clock::now();
@@ -164,6 +171,8 @@ Pictures LiveChain::add_passes(const InputFrame& frame) {
         graph_.finalize(output, vulkan::access::sampled);  // So that every pass still runs, and is timed.
     }
     note_encodings(pictures, frame.picture, inputs.frame.planes.has_value());
+    pictures.shown.prepare(backend_, graph_, shown_to_srgb_);
+    if (keeps_input_) pictures.input.prepare(backend_, graph_, input_to_srgb_);
     return pictures;
 }
 
@@ -171,7 +180,7 @@ void LiveChain::note_encodings(Pictures& pictures, const Picture& source, bool h
     const Plan& plan = stack_.plan();
     const PlannedPass* pass = shown_.empty() ? &plan.output() : plan.find(shown_);
     pictures.input.encoding = plan.input_encoding;
-    if (has_planes) pictures.input.encoding.transfer = TransferFunction::srgb;
+    if (has_planes) pictures.input.encoding = plan.input_encoding.as_stored();
     pictures.input.has_alpha = source.format.has_alpha();
     const PlannedResource* resource = find_resource(plan, shown_);
     pictures.shown.encoding = pass != nullptr       ? pass->encoding
@@ -192,7 +201,9 @@ PostInputs LiveChain::upload(const InputFrame& frame) {
 ImageHandle LiveChain::input_as_rgb(const PostInputs& inputs) {
     if (!inputs.frame.planes) return inputs.input;
     if (!planes_to_rgb_) planes_to_rgb_.emplace(backend_, planes_to_stored_rgb(), post_);
-    return planes_to_rgb_->add_to(graph_, inputs);
+    PostInputs stored = inputs;
+    if (stored.frame.encoding) stored.frame.encoding = stored.frame.encoding->as_stored();
+    return planes_to_rgb_->add_to(graph_, stored);
 }
 
 void LiveChain::note_status() {

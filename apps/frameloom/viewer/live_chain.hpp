@@ -57,6 +57,8 @@ private:
     PostOptions post_;
     PostStack stack_;
     video::Uploader uploader_;
+    PostStack shown_to_srgb_;
+    PostStack input_to_srgb_;
     std::optional<PostStack> planes_to_rgb_;
     vulkan::Graph graph_;
 

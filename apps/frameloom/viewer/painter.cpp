@@ -29,8 +29,8 @@ struct PictureConstants {
 };
 
 PictureTraits traits_of(const KeptPicture& picture) {
-    const bool is_grey = picture.image && format_info(picture.format()).channels == 1;
-    return {video::is_light(picture.encoding), is_grey, picture.has_alpha};
+    const bool is_grey = picture.image && !picture.converted && format_info(picture.format()).channels == 1;
+    return {!picture.converted && video::is_light(picture.encoding), is_grey, picture.has_alpha};
 }
 
 PictureConstants constants_of(const Canvas& canvas, const Pictures& pictures) {
@@ -105,8 +105,8 @@ ImageHandle Painter::add_to(vulkan::Graph& graph, ImageHandle window, const Pict
     const auto vertices = vertices_.import_into(graph);
     const auto indices = indices_.import_into(graph);
     const ImageHandle font = import_font(graph);
-    const ImageHandle shown = pictures.shown.image.import_into(graph);
-    const ImageHandle input = pictures.input.image ? pictures.input.image.import_into(graph) : shown;
+    const ImageHandle shown = pictures.shown.painted().import_into(graph);
+    const ImageHandle input = pictures.input.image ? pictures.input.painted().import_into(graph) : shown;
     if (const auto& cursor = canvas.cursor()) probe.add_to(graph, cursor->is_on_input ? input : shown, cursor->texel);
 
     return graph.add_pass(

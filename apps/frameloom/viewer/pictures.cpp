@@ -22,7 +22,7 @@ ImageHandle import_fitted(vulkan::Backend& backend, vulkan::Graph& graph, vulkan
 
 void KeptPicture::keep(vulkan::Backend& backend, vulkan::Graph& graph, ImageHandle source) {
     const vulkan::ImageDescriptor& original = graph.descriptor(source);
-    vulkan::blit(graph, source, import_fitted(backend, graph, image, {original.extent, original.format}));
+    written = vulkan::blit(graph, source, import_fitted(backend, graph, image, {original.extent, original.format}));
 }
 
 void KeptPicture::keep(vulkan::Backend& backend, vulkan::Graph& graph, const PlannedResource& resource,
@@ -34,7 +34,16 @@ void KeptPicture::keep(vulkan::Backend& backend, vulkan::Graph& graph, const Pla
         const vulkan::Buffer slices = backend.create_buffer("slices", {shape.bytes()}, {.usage = copied_both_ways});
         source.buffer = vulkan::copy(graph, source.image, slices.import_into(graph));
     }
-    vulkan::copy(graph, source.buffer, target);
+    written = vulkan::copy(graph, source.buffer, target);
+}
+
+void KeptPicture::prepare(vulkan::Backend& backend, vulkan::Graph& graph, PostStack& to_srgb) {
+    if (!video::needs_conversion(encoding)) {
+        converted = {};
+        return;
+    }
+    const ImageHandle result = to_srgb.add_to(graph, {.input = written, .frame = {.encoding = encoding}});
+    vulkan::blit(graph, result, import_fitted(backend, graph, converted, graph.descriptor(result)));
 }
 
 void fill_buffer(vulkan::Backend& backend, vulkan::Buffer& buffer, VkBufferUsageFlags usage,

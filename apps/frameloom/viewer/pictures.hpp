@@ -17,10 +17,17 @@ struct KeptPicture {
     // The same for a resource, laid out as `PlannedResource::as_picture` says.
     void keep(vulkan::Backend& backend, vulkan::Graph& graph, const PlannedResource& resource, ImageOrBuffer source);
 
+    // Once `encoding` is set, in the frame that kept it: converts a copy to sRGB, if the window cannot show it as it
+    // is.
+    void prepare(vulkan::Backend& backend, vulkan::Graph& graph, PostStack& to_srgb);
+
+    [[nodiscard]] const vulkan::Image& painted() const { return converted ? converted : image; }
     [[nodiscard]] Extent extent() const { return image.descriptor().extent; }
     [[nodiscard]] Format format() const { return *image.descriptor().format.core(); }
 
     vulkan::Image image;
+    ImageHandle written;
+    vulkan::Image converted;
     Encoding encoding;
     bool has_alpha = false;  // Whether its fourth channel means coverage.
 };

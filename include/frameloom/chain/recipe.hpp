@@ -53,6 +53,8 @@ struct ChainInputs {
     std::optional<Extent> output_size;
     /// Of the input. None means BT.709 with straight alpha: linear for a linear recipe, and sRGB for a stored one.
     std::optional<Encoding> encoding;
+    /// What the host would like the result in. As with `output_size`, nothing is converted unless the chain does it.
+    std::optional<Encoding> output_encoding;
 
     bool operator==(const ChainInputs&) const = default;
 };

@@ -185,7 +185,7 @@ struct PassSpec {
     bool source_mips = false;              ///< `PassInput::mips` for the source.
     std::vector<PassStorage> storage;
     std::vector<BoundValue> bind;
-    /// Of its target. Nothing is converted to it. By default that of the chain's input, with the recipe's `output`.
+    /// Of its target. Nothing is converted to it. By default that of its source, with the recipe's `output`.
     std::optional<Encoding> encoding;
     Location location;  ///< `origin` as fields, for `Error::location`. Messages use it where `origin` is empty.
 

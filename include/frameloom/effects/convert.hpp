@@ -10,8 +10,15 @@
 
 namespace frameloom::effects {
 
-/// sRGB-decodes or -encodes into 32-bit floats, unclamped, in a pass called "to_linear" or "to_stored".
+/// Decodes or encodes by the picture's own curve, sRGB unless its encoding says otherwise, into 32-bit floats,
+/// unclamped, in a pass called "to_linear" or "to_stored".
 [[nodiscard]] Recipe convert_color(ColorMode from, ColorMode to);
+
+/// Converts to `to`, or without one to the frame's output encoding if it has any, in a pass called "convert_color".
+/// HDR is fitted to a lower peak by BT.2390, SDR white becomes 203 nits, and colours that `to` cannot hold move
+/// towards grey. Data is left alone. The result is in `format`, by default `rgba32f`. Planning throws
+/// `invalid_argument` for primaries, a gamma or a profile that cannot be used.
+[[nodiscard]] Recipe convert_encoding(const std::optional<Encoding>& to = {}, Format format = Format::rgba32f);
 
 /// Copies the values that a shader reads into a target of `format`.
 [[nodiscard]] Recipe convert_format(Format format);

@@ -27,7 +27,7 @@ namespace frameloom::effects {
 /// from "@depth".
 [[nodiscard]] Recipe aperture();
 
-/// Maps scene light to 0..1, still linear, by a fit of ACES or by AgX.
+/// Maps scene light to 0..1, still linear, by a fit of ACES or by AgX. An input in an HDR encoding comes out as sRGB.
 [[nodiscard]] Recipe tonemap();
 
 /// Fast approximate anti-aliasing, for a picture in 0..1.

@@ -46,15 +46,16 @@ struct PostOptions {
 
 /// What a frame is, apart from its pictures.
 struct FrameInfo {
-    std::optional<std::uint64_t> index;   ///< `flFrame`; by default the next. Repeating one redoes that frame.
-    std::optional<double> time;           ///< `flTime`, in seconds. By default the index over 30.
-    std::array<float, 4> pointer{};       ///< `flPointer`: its UV, then 1 while a button is held, then 0.
-    Matrix camera = identity_matrix;      ///< The view-projection, without jitter.
-    bool reversed_depth = false;          ///< `flFarDepth` is 0 instead of 1.
-    std::optional<Extent> output_size;    ///< What the "output" anchor means. The result is not scaled to it.
-    std::optional<PlaneEncoding> planes;  ///< Set where the externals "@luma" and "@chroma" hold the input too.
-    std::optional<Encoding> encoding;     ///< Of the input, as for `ChainInputs::encoding`.
-    std::optional<double> timestamp;      ///< For `Meaning::timestamp`, in seconds. By default `time`.
+    std::optional<std::uint64_t> index;       ///< `flFrame`; by default the next. Repeating one redoes that frame.
+    std::optional<double> time;               ///< `flTime`, in seconds. By default the index over 30.
+    std::array<float, 4> pointer{};           ///< `flPointer`: its UV, then 1 while a button is held, then 0.
+    Matrix camera = identity_matrix;          ///< The view-projection, without jitter.
+    bool reversed_depth = false;              ///< `flFarDepth` is 0 instead of 1.
+    std::optional<Extent> output_size;        ///< What the "output" anchor means. The result is not scaled to it.
+    std::optional<PlaneEncoding> planes;      ///< Set where the externals "@luma" and "@chroma" hold the input too.
+    std::optional<Encoding> encoding;         ///< Of the input, as for `ChainInputs::encoding`.
+    std::optional<double> timestamp;          ///< For `Meaning::timestamp`, in seconds. By default `time`.
+    std::optional<Encoding> output_encoding;  ///< What `effects::convert_encoding()` converts to.
 };
 
 /// A chain's resource in a graph. One of the two is set.

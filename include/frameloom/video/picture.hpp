@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -84,6 +85,8 @@ struct Picture {
     /// If set, the pixels stay where and as they are for as long as this lives, which lets them be read later.
     std::shared_ptr<const void> owner;
     bool is_opaque = false;  ///< Promises that its alpha is 1 everywhere, which spares filters the weighting.
+    /// What its RGB values mean; its format says how alpha lies. None is sRGB, or linear BT.709 for floats.
+    std::optional<Encoding> encoding = std::nullopt;
 
     [[nodiscard]] Extent upright_extent() const {
         return orientation.swap_axes ? Extent{extent.height, extent.width} : extent;
@@ -94,11 +97,15 @@ struct Picture {
 /// are.
 [[nodiscard]] bool is_light(const Encoding& encoding);
 
+/// Whether it takes more than the sRGB curve to show such values: other primaries, another curve, or tone mapping.
+[[nodiscard]] bool needs_conversion(const Encoding& encoding);
+
 /// On the CPU: a grey or RGB picture upright, with its own values, as `rgba8`, `rgba16` or `rgba32f`.
 /// Throws `unsupported` for YUV, and `invalid_argument` for a format or planes that break the rules above.
 [[nodiscard]] Pixels to_pixels(const Picture& picture);
 
-/// On the CPU: a pass's pixels as an RGB picture that owns its memory, with the values that a `Processor` would give.
+/// On the CPU: a pass's pixels as an RGB picture that owns its memory, to be looked at. Floats get its values as
+/// they are. Integers get sRGB, converted from `encoding` as `effects::convert_encoding` would.
 /// Throws as `to_pixels` does, and `unsupported` for grey too.
 [[nodiscard]] Picture to_picture(PixelView pixels, const Encoding& encoding, const PictureFormat& format);
 

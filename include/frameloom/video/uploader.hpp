@@ -15,7 +15,7 @@ namespace frameloom::video {
 struct FrameInputs {
     Picture picture;
     std::map<std::string, PixelView, std::less<>> externals;  ///< By "@" name, such as "@motion" and "@depth".
-    FrameInfo frame;                                          ///< Its `planes` follow from the picture.
+    FrameInfo frame;                                          ///< Its `planes` and `encoding` follow from the picture.
 };
 
 /// The format in which samples of this type enter a chain of that input mode. A device that lacks `rgba16` uses
@@ -27,7 +27,7 @@ struct FrameInputs {
 [[nodiscard]] Plan plan_frame(const Recipe& recipe, const FrameInputs& inputs, const Values& settings = {});
 
 /// `recipe` for a post stack that an `Uploader` feeds: it takes YUV too, and its result is scaled to `size`, or
-/// without one to the frame's output size if that has any.
+/// without one to the frame's output size if that has any. It is then converted to the frame's output encoding, if any.
 [[nodiscard]] Recipe for_pictures(const Recipe& recipe, std::optional<Extent> size = {});
 
 /// Brings pictures from host memory into a frame's graph, and unpacks them on the device. It is for a host that keeps

@@ -35,6 +35,7 @@ struct Features {
     bool demote_to_helper = false;              ///< `shaderDemoteToHelperInvocation`.
     bool sample_rate_shading = false;           ///< `sampleRateShading`.
     /// Any others, by Vulkan's names for them, as in "fragmentStoresAndAtomics". They must last as the handles do.
+    /// With no names, shaders are trusted with any that the device offers, but for that one.
     std::span<const char* const> others;
 };
 

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "core/srgb_glsl.hpp"
 #include "core/text.hpp"
+#include "effects/color_pass.hpp"
 
 namespace frameloom::mpv {
 namespace {
@@ -17,10 +17,23 @@ constexpr std::string_view random_function = R"(float flRandom(uint bits) {
 }
 )";
 
-constexpr std::string_view linearize_function =
-    "vec4 linearize(vec4 color) { return vec4(flSrgbToLinear(max(color.rgb, 0.0)), color.a); }\n";
-constexpr std::string_view delinearize_function =
-    "vec4 delinearize(vec4 color) { return vec4(flLinearToSrgb(max(color.rgb, 0.0)), color.a); }\n";
+std::string curve_function(std::string_view name, const std::string& expression) {
+    return concat("vec4 ", name, "(vec4 color) { return vec4(", expression, ", color.a); }\n");
+}
+
+// Where the picture has it, for the parameter that mpv fills with it.
+std::optional<double> metadata_for(const Tunable& tunable, const LightLevels& light) {
+    const Parameter& parameter = tunable.parameter;
+    const std::pair<std::string_view, double> levels[] = {{"min_luma", light.min_nits},
+                                                          {"max_luma", light.max_nits},
+                                                          {"max_cll", light.max_cll},
+                                                          {"max_fall", light.max_fall}};
+    for (const auto& [name, nits] : levels) {
+        if (name != parameter.name || nits <= 0 || tunable.type != "float") continue;
+        return std::min(std::max(nits, parameter.min.value_or(nits)), parameter.max.value_or(nits));
+    }
+    return std::nullopt;
+}
 
 void declare_parameter(PassWriter& writer, const Code& code, const Tunable& tunable, const Globals& globals) {
     const std::string& name = tunable.parameter.name;
@@ -29,6 +42,7 @@ void declare_parameter(PassWriter& writer, const Code& code, const Tunable& tuna
         writer.declare(concat("#define ", name, " flTimestamp\n"));
     } else if (tunable.source == Tunable::Source::user && !tunable.parameter.structural) {
         writer.add_value(concat(tunable.type, " ", name));
+        if (const auto nits = metadata_for(tunable, globals.encoding.light)) writer.push(name, *nits);
         define_if_tested(writer, code, name);
     } else if (const double value = globals.value_of(tunable); tunable.type == "DEFINE") {
         writer.declare(fmt::format("#define {} {:.0f}\n", name, value));
@@ -40,11 +54,18 @@ void declare_parameter(PassWriter& writer, const Code& code, const Tunable& tuna
 
 }  // namespace
 
+Encoding own_encoding(const ChainInputs& inputs) {
+    Encoding encoding = inputs.encoding.value_or(Encoding{}.as_stored());
+    encoding.transfer = encoding.tagged.value_or(encoding.transfer);
+    return encoding;
+}
+
 double Globals::value_of(const Tunable& tunable) const {
     if (tunable.source == Tunable::Source::chroma_offset_x) return chroma_offset[0];
     if (tunable.source == Tunable::Source::chroma_offset_y) return chroma_offset[1];
     const auto set = structural->find(concat(tunable.parameter.owner, ".", tunable.parameter.name));
-    return (set != structural->end() ? set->second : tunable.parameter.value).numbers.at(0);
+    if (set != structural->end() && set->second != tunable.parameter.value) return set->second.numbers.at(0);
+    return metadata_for(tunable, encoding.light).value_or(tunable.parameter.value.numbers.at(0));
 }
 
 void define_if_tested(PassWriter& writer, const Code& code, std::string_view name) {
@@ -61,9 +82,12 @@ void declare_globals(PassWriter& writer, const Code& code, const Globals& global
     if (code.mentions("frame") || code.mentions("random")) writer.add_value("int flFrame");
     if (code.mentions("frame")) writer.declare("int frame = flFrame;\n");
     if (code.mentions("random")) writer.declare(concat(random_function, "float random = flRandom(", seed + 1, "u);\n"));
-    if (code.mentions("linearize") || code.mentions("delinearize")) writer.declare(srgb_glsl);
-    if (code.mentions("linearize")) writer.declare(linearize_function);
-    if (code.mentions("delinearize")) writer.declare(delinearize_function);
+    if (code.mentions("linearize") || code.mentions("delinearize")) writer.declare(effects::curve_functions());
+    const std::string values = "max(color.rgb, 0.0)";
+    if (code.mentions("linearize"))
+        writer.declare(curve_function("linearize", effects::decoded(globals.encoding, values)));
+    if (code.mentions("delinearize"))
+        writer.declare(curve_function("delinearize", effects::encoded(globals.encoding, values)));
     for (const char* name :
          {"input_size", "tex_offset", "target_size", "frame", "random", "linearize", "delinearize"}) {
         define_if_tested(writer, code, name);

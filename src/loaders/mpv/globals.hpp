@@ -2,6 +2,8 @@
 
 #include <cstddef>
 
+#include "frameloom/chain/recipe.hpp"
+
 #include "loaders/mpv/image.hpp"
 #include "loaders/mpv/pass_writer.hpp"
 #include "loaders/mpv/shader_file.hpp"
@@ -15,10 +17,14 @@ struct Globals {
     Extent output;  // `target_size` and OUTPUT.
     Pair chroma_offset{};
     const Values* structural = nullptr;
+    Encoding encoding;  // For `linearize`, and the parameters of HDR metadata.
 
     // Of a parameter that is not live.
     [[nodiscard]] double value_of(const Tunable& tunable) const;
 };
+
+// The picture's, with the curve that its file names.
+Encoding own_encoding(const ChainInputs& inputs);
 
 // In libplacebo every name that a pass is given is a macro. Here it is one only for code that asks, since other code
 // may define the name itself.

@@ -60,7 +60,7 @@ std::string PassList::add(std::string_view name, PassWriter writer, const Place&
 }
 
 std::string PassList::add_glue(std::string_view name, PassWriter writer, std::string_view code) {
-    declare_globals(writer, Code(code), {}, 0);
+    declare_globals(writer, Code(code), {.encoding = encoding_}, 0);
     writer.set_code(code, glue_place);
     return append({.name = names_.take(name), .origin = place_text(glue_place.location())}, std::move(writer));
 }

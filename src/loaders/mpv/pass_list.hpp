@@ -8,6 +8,7 @@
 
 #include "frameloom/chain/builder.hpp"
 
+#include "loaders/mpv/globals.hpp"
 #include "loaders/mpv/image.hpp"
 #include "loaders/mpv/pass_writer.hpp"
 
@@ -38,7 +39,8 @@ struct Skip {
 // it, and `finish` drops what nothing came to read.
 class PassList {
 public:
-    explicit PassList(const ChainInputs& inputs) : input_format_(inputs.input.format), builder_(inputs) {}
+    explicit PassList(const ChainInputs& inputs)
+        : input_format_(inputs.input.format), encoding_(own_encoding(inputs)), builder_(inputs) {}
 
     // Both return the name that the pass was given.
     std::string add(std::string_view name, PassWriter writer, const Place& origin, const std::string& owner);
@@ -66,6 +68,7 @@ private:
     void drop_unread_glue(Chain& chain, const std::set<std::string>& results) const;
 
     Format input_format_;
+    Encoding encoding_;
     ChainBuilder builder_;
     UniqueNames names_;
     std::set<std::string> hook_names_;

@@ -140,6 +140,7 @@ void PassWriter::write(PassSpec& spec) const {
     spec.format = target_format(components_);
     spec.source = source_ ? source_->from : "@input";
     spec.inputs = inputs_;
+    spec.push = pushed_;
     spec.storage.clear();
     for (const auto& [declaration, resource] : storage_) spec.storage.push_back({declaration.variable, resource});
 }

@@ -34,6 +34,9 @@ public:
         bound_.push_back(std::move(meaning));
     }
 
+    // Gives such a member a value in the place of its parameter's default.
+    void push(const std::string& name, Value value) { pushed_[name] = std::move(value); }
+
     // `place` is where the code begins.
     void set_code(std::string_view code, const Place& place, std::shared_ptr<const FileReader> read_include = nullptr);
 
@@ -62,6 +65,7 @@ private:
     std::vector<std::string> volume_samplers_;
     std::vector<std::string> values_;
     std::vector<BoundValue> bound_;
+    Values pushed_;
     std::string declarations_;
     std::string code_;
     Place place_;

@@ -55,7 +55,8 @@ public:
         : inputs_(inputs),
           input_{"@input", inputs.input.extent},
           encoding_(inputs.planes.value_or(derived_encoding)),
-          globals_{input_.window, inputs.output_size.value_or(input_.extent), encoding_.chroma_offset, &structural},
+          globals_{input_.window, inputs.output_size.value_or(input_.extent), encoding_.chroma_offset, &structural,
+                   own_encoding(inputs)},
           passes_(inputs),
           hooks_(files, globals_, passes_) {}
 
@@ -150,8 +151,9 @@ private:
 
     // As in libplacebo, a shader that asks for linear or sigmoidized light has the picture scaled in it.
     Image hook_scaler(Image picture) {
-        const bool sigmoid = hooks_.wants("SIGMOID");
-        const bool linear = sigmoid || hooks_.wants("LINEAR");
+        const bool linear = hooks_.wants("SIGMOID") || hooks_.wants("LINEAR");
+        // The sigmoid ends at SDR white.
+        const bool sigmoid = hooks_.wants("SIGMOID") && !globals_.encoding.is_hdr();
         if (linear) picture = hooks_.fire("LINEAR", transfer("linearize", picture));
         if (sigmoid) picture = hooks_.fire("SIGMOID", transfer("sigmoidize", picture));
         const Image unscaled = hooks_.fire("PREKERNEL", picture);

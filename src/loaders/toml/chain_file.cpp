@@ -55,13 +55,15 @@ Parameter read_parameter(const Field& entry) {
     return parameter;
 }
 
-Textures read_textures(const Field& table, NamedFiles& files) {
-    Textures textures;
+void read_textures(const Field& table, NamedFiles& files, ChainFile& contents) {
     for (const Field& entry : table.entries()) {
         const std::string name = outside_name_of(entry);
-        textures.emplace(name, files.texture(entry));
+        if (extension_of(entry.text()) == ".cube") {
+            contents.resources.emplace_back(files.lut(entry)).name = name;
+        } else {
+            contents.textures.emplace(name, files.texture(entry));
+        }
     }
-    return textures;
 }
 
 std::vector<ResourceSpec> read_resources(const Field& root, NamedFiles& files, ColorMode color) {
@@ -122,7 +124,7 @@ Recipe load_chain_text(std::string_view text, const std::filesystem::path& file,
     if (const auto color = root.find("color")) contents.color = color->choice_of<ColorMode>({"linear", "stored"});
     contents.passes = read_passes(root, files, contents.color);
     contents.resources = read_resources(root, files, contents.color);
-    if (const auto textures = root.find("textures")) contents.textures = read_textures(*textures, files);
+    if (const auto textures = root.find("textures")) read_textures(*textures, files, contents);
     if (const auto params = root.find("params")) {
         for (const Field& entry : params->entries()) recipe.parameters.push_back(read_parameter(entry));
     }

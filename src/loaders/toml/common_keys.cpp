@@ -52,6 +52,12 @@ bool read_flag(const Field& table, std::string_view key) {
     return field && field->flag();
 }
 
+TransferFunction read_transfer(const Field& field) {
+    using enum TransferFunction;
+    return std::array{linear, srgb, bt709, bt1886, pq, hlg}.at(
+        field.choice_of<std::size_t>({"linear", "srgb", "bt709", "bt1886", "pq", "hlg"}));
+}
+
 Encoding read_encoding(const Field& field, ColorMode color) {
     Encoding encoding{.transfer = color == ColorMode::linear ? TransferFunction::linear : TransferFunction::srgb};
     if (!field.is_table()) {
@@ -61,9 +67,9 @@ Encoding read_encoding(const Field& field, ColorMode color) {
     }
     field.allow_keys({"primaries", "transfer", "alpha"});
     if (const auto key = field.find("primaries"))
-        encoding.primaries = key->choice_of<Primaries>({"bt709", "display-p3", "bt2020"});
-    if (const auto key = field.find("transfer"))
-        encoding.transfer = key->choice_of<TransferFunction>({"linear", "srgb"});
+        encoding.primaries = std::array{bt709_primaries, display_p3_primaries, bt2020_primaries}.at(
+            key->choice_of<std::size_t>({"bt709", "display-p3", "bt2020"}));
+    if (const auto key = field.find("transfer")) encoding.transfer = read_transfer(*key);
     if (const auto key = field.find("alpha")) encoding.alpha = key->choice_of<AlphaMode>({"straight", "premultiplied"});
     return encoding;
 }

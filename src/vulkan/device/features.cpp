@@ -92,6 +92,17 @@ void add_properties(const PhysicalDevice& device, std::vector<std::string>& name
 #undef FRAMELOOM_CONTROL
 }
 
+// Hosts that were written before they could name features may have enabled any of these, and their shaders must run.
+// Stores in fragment shaders came with the names.
+void add_offered(const PhysicalDevice& device, std::vector<std::string>& names) {
+    FeatureChain offered;
+    device.read_features(offered);
+    offered.v10.features.fragmentStoresAndAtomics = VK_FALSE;
+    for (const OptionalFeature& feature : optional_features) {
+        if (!feature.flag && feature.in(offered)) names.emplace_back(feature.name);
+    }
+}
+
 PhysicalDevice physical_device_of(const DeviceHandles& device) {
     return {device.get_instance_proc_addr, device.instance, device.physical_device};
 }
@@ -131,6 +142,7 @@ std::vector<std::string> shader_features(const DeviceHandles& device) {
     for (const OptionalFeature& feature : optional_features) {
         if (feature.flag && device.features.*feature.flag) names.emplace_back(feature.name);
     }
+    if (device.features.others.empty()) add_offered(physical_device_of(device), names);
     constexpr const char* interpolation = "shaderSampleRateInterpolationFunctions";
     if (subset_allows(device, interpolation)) names.emplace_back(interpolation);
     add_properties(physical_device_of(device), names);

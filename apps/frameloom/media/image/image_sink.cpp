@@ -5,6 +5,7 @@
 #include <fmt/ranges.h>
 
 #include "cli/messages.hpp"
+#include "media/color/image_color.hpp"
 #include "media/ordered_work.hpp"
 #include "media/sink.hpp"
 
@@ -64,7 +65,9 @@ private:
         const ImageOrigin& origin = moment.origin ? *moment.origin : options_.origin;
         EncodedFile file{names_.path(options_.first_number + moment.index), origin.file};
         file.still = naming_file("write", file.name, [&] {
-            return encode_still(format_, result, metadata_at_size(origin, result.extent), options_.still);
+            Metadata metadata = metadata_at_size(origin, result.extent);
+            if (result.encoding) metadata.color = tags_for(*result.encoding, metadata.color, format_);
+            return encode_still(format_, result, std::move(metadata), options_.still);
         });
         if (origin.is_transparent && !result.format.has_alpha()) file.still.lost.emplace_back("alpha");
         return file;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstring>
 
 #include <fmt/format.h>
 
@@ -118,7 +117,15 @@ AVPixelFormat named_pixel_format(const AVCodec& codec, const std::string& name) 
     refuse_format("{} cannot encode {}; it takes{}", codec.name, name, taken);
 }
 
-AVPixelFormat choose_pixel_format(const VideoFormat& format, const SourceInfo& source) {
+AVPixelFormat deepened(AVPixelFormat format) {
+    const AVPixFmtDescriptor& descriptor = describe(format);
+    if (descriptor.comp[0].depth > 8) return format;
+    if (is_true_color(format))
+        return (descriptor.flags & AV_PIX_FMT_FLAG_ALPHA) != 0 ? AV_PIX_FMT_RGBA64 : AV_PIX_FMT_RGB48;
+    return av_get_pix_fmt((describe(planar_like(format)).name + std::string("10")).c_str());
+}
+
+AVPixelFormat choose_pixel_format(const VideoFormat& format, const SourceInfo& source, bool needs_depth) {
     const AVCodec& codec = *format.codec;
     const std::string& named = format.options.pixel_format;
     const AVPixelFormat asked = named.empty() ? AV_PIX_FMT_NONE : named_pixel_format(codec, named);
@@ -127,7 +134,8 @@ AVPixelFormat choose_pixel_format(const VideoFormat& format, const SourceInfo& s
     // Only Matroska has a place for the alpha of VP8 and VP9.
     const bool is_vpx = codec.id == AV_CODEC_ID_VP8 || codec.id == AV_CODEC_ID_VP9;
     const bool has_alpha = format.has_alpha && (!is_vpx || is_matroska(*format.container));
-    const AVPixelFormat ideal = ideal_pixel_format(codec, source, has_alpha);
+    const AVPixelFormat alike = ideal_pixel_format(codec, source, has_alpha);
+    const AVPixelFormat ideal = needs_depth ? deepened(alike) : alike;
     const AVPixelFormat* formats = pixel_formats_of(codec);
     if (formats == nullptr) return ideal;
     return avcodec_find_best_pix_fmt_of_list(formats, ideal, has_alpha ? 1 : 0, nullptr);
@@ -155,7 +163,7 @@ YuvTags choose_tags(const Container& container, const VideoFormat& format, const
         tags = source.video->tags;
         if (tags.chroma_location > AVCHROMA_LOC_TOPLEFT) tags.chroma_location = AVCHROMA_LOC_LEFT;
     }
-    if (!container.has_color_tags && !has_color_tags(format.codec->id)) tags = without_unstated(tags, container);
+    if (!format.states_color) tags = without_unstated(tags, container);
     if (format.codec->id == AV_CODEC_ID_MJPEG) tags = {AVCOL_SPC_BT470BG, AVCOL_RANGE_JPEG, AVCHROMA_LOC_CENTER};
     return complete(tags, format.pixel_format, format.extent);
 }
@@ -172,26 +180,17 @@ void check_even_size(const VideoFormat& format) {
         height + height % block.height);
 }
 
-template <class Values>
-std::optional<Values> values_in(const VideoTraits& video, AVPacketSideDataType type) {
-    if (video.contents.streams.empty()) return std::nullopt;
-    const auto found = video.picture().side_data.find(type);
-    if (found == video.picture().side_data.end() || found->second.size() < sizeof(Values)) return std::nullopt;
-    Values values{};
-    std::memcpy(&values, found->second.data(), sizeof values);
-    return values;
-}
-
 // The container gets its HDR values from `describe_picture`.
 void choose_color(const Container& container, const SourceInfo& source, VideoFormat& format) {
+    format.states_color = container.has_color_tags || has_color_tags(format.codec->id);
     format.tags = choose_tags(container, format, source);
     if (!source.video) return;
     const VideoTraits& video = *source.video;
     if (video.primaries != AVCOL_PRI_UNSPECIFIED) format.primaries = video.primaries;
     if (is_yuv(video.pixel_format)) format.transfer = AVCOL_TRC_BT709;
     if (video.transfer != AVCOL_TRC_UNSPECIFIED) format.transfer = video.transfer;
-    format.mastering_display = values_in<AVMasteringDisplayMetadata>(video, AV_PKT_DATA_MASTERING_DISPLAY_METADATA);
-    format.light_level = values_in<AVContentLightMetadata>(video, AV_PKT_DATA_CONTENT_LIGHT_LEVEL);
+    format.mastering_display = video.values<AVMasteringDisplayMetadata>(AV_PKT_DATA_MASTERING_DISPLAY_METADATA);
+    format.light_level = video.values<AVContentLightMetadata>(AV_PKT_DATA_CONTENT_LIGHT_LEVEL);
 }
 
 void choose_clock(const SourceInfo& source, VideoFormat& format) {
@@ -263,7 +262,7 @@ VideoFormat choose_video_format(const std::filesystem::path& path, const VideoRe
         .has_alpha = result.has_alpha,
         .options = options,
     };
-    format.pixel_format = choose_pixel_format(format, source);
+    format.pixel_format = choose_pixel_format(format, source, result.is_hdr_asked);
     check_even_size(format);
     check_bit_rate(format);
     choose_color(container, source, format);

@@ -19,7 +19,8 @@ struct VideoResult {
     Extent output;
     bool is_size_asked = false;  // by --output-size
     bool has_alpha = false;
-    bool is_turned = false;  // by a quarter, to make it upright
+    bool is_turned = false;     // by a quarter, to make it upright
+    bool is_hdr_asked = false;  // by --output-color
 };
 
 // How a video is to be encoded and tagged.
@@ -38,6 +39,7 @@ struct VideoFormat {
     int plays = 0;                   // Of an animation; 0 is for ever.
 
     YuvTags tags;
+    bool states_color = false;  // Whether the container or the codec has a place for the matrix, primaries and curve.
     AVColorPrimaries primaries = AVCOL_PRI_BT709;
     AVColorTransferCharacteristic transfer = AVCOL_TRC_IEC61966_2_1;
     std::optional<AVMasteringDisplayMetadata> mastering_display;

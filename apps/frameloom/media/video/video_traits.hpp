@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstring>
 #include <filesystem>
 #include <optional>
 
@@ -36,6 +37,17 @@ struct VideoTraits {
     std::shared_ptr<DamageLog> damage;
 
     [[nodiscard]] const StreamContents& picture() const { return contents.streams.at(stream); }
+
+    // The picture's side data of a type that is one struct.
+    template <class Values>
+    [[nodiscard]] std::optional<Values> values(AVPacketSideDataType type) const {
+        if (contents.streams.empty()) return std::nullopt;
+        const auto found = picture().side_data.find(type);
+        if (found == picture().side_data.end() || found->second.size() < sizeof(Values)) return std::nullopt;
+        Values read{};
+        std::memcpy(&read, found->second.data(), sizeof read);
+        return read;
+    }
 };
 
 // What the file and the first decoded frame of `stream` tell. The rest is left for the source to fill in.
