@@ -28,6 +28,7 @@ void weight_by_alpha(std::vector<PassSpec>& passes, const Encoding& encoding) {
     if (passes.size() == 1) return;
     passes.front().format = Format::rgba32f;
     passes.front().encoding = premultiplied(encoding);
+    passes.back().encoding = encoding;
 }
 
 Chain scale_passes(const ChainInputs& inputs, const ScaleOptions& options) {

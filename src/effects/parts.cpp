@@ -97,6 +97,7 @@ Chain weighted_blur(const ChainInputs& inputs, std::vector<PassSpec> passes) {
     passes.insert(passes.begin(), effect_pass(weighted, "weight.frag", Format::rgba32f, {{"UNDO", 0}}));
     for (PassSpec& pass : passes) pass.encoding = premultiplied(*inputs.encoding);
     passes.push_back(effect_pass("straight", "weight.frag", result_format(inputs), {{"UNDO", 1}}));
+    passes.back().encoding = inputs.encoding;
     return {.passes = std::move(passes)};
 }
 

@@ -131,10 +131,10 @@ TEST_F(FileColors, SdrWhiteLiesWhereBt2408HasIt) {
         EXPECT_NEAR(decode<float>("out.exr", "gbrpf32le").at(0), 1, 1e-3) << name;
     }
     output_of("frameloom run copy -i white.png --output-color hlg --codec ffv1 --pixel-format yuv444p10 -o out.mkv");
-    EXPECT_EQ(probe("out.mkv", color_entries), "bt2020nc,arib-std-b67,bt2020");
+    EXPECT_EQ(probe("out.mkv", color_entries), "bt2020nc arib-std-b67 bt2020 ");
     EXPECT_NEAR(decode<std::uint16_t>("out.mkv", "yuv444p10le").at(0), 64 + 876 * 0.75, 1);
     output_of("frameloom run copy -i white.png --output-size 16x16 --output-color pq -o out.mp4");
-    EXPECT_EQ(probe("out.mp4", "stream=pix_fmt,color_transfer"), "yuv420p10le,smpte2084");
+    EXPECT_EQ(probe("out.mp4", "stream=pix_fmt,color_transfer"), "yuv420p10le smpte2084 ");
 }
 
 TEST_F(FileColors, CurvesAndPrimariesAgreeWithZscale) {
@@ -161,7 +161,7 @@ TEST_F(FileColors, HdrIsCopiedExactlyAndAChainSeesItsLight) {
     for (const std::string chain : {"linear.toml", "stored.toml"}) {
         output_of("frameloom run " + chain + " -i in.mkv -o out.mkv");
         EXPECT_EQ(decode<std::uint16_t>("out.mkv", "gbrp16le"), decode<std::uint16_t>("in.mkv", "gbrp16le")) << chain;
-        EXPECT_EQ(probe("out.mkv", "stream=color_transfer,color_primaries"), "smpte2084,bt2020");
+        EXPECT_EQ(probe("out.mkv", "stream=color_transfer,color_primaries"), "smpte2084 bt2020 ");
     }
     output_of("frameloom run linear.toml -i in.mkv -o out.exr");
     const std::vector<float> light = decode<float>("out.exr", "gbrpf32le");
@@ -185,7 +185,7 @@ TEST_F(FileColors, AfterToneMappingTheTagsAndSideDataAreThoseOfSdr) {
         const Outcome run = shell("frameloom run " + arguments + " -i hdr.mkv -o out.mp4");
         EXPECT_EQ(run.status, 0);
         EXPECT_FALSE(says(run.err, "left out")) << run.err;
-        EXPECT_EQ(probe("out.mp4", color_entries), "bt709,iec61966-2-1,bt709") << arguments;
+        EXPECT_EQ(probe("out.mp4", color_entries), "bt709 iec61966-2-1 bt709 ") << arguments;
         EXPECT_FALSE(says(side_data_of("out.mp4"), "Mastering") || says(side_data_of("out.mp4"), "light level"));
     }
     output_of("for k in 1 2; do frameloom run tonemap -i hdr.mkv --part $k/2 -o part$k.mkv; done");
@@ -201,7 +201,7 @@ TEST_F(FileColors, SdrVideoKeepsItsValuesUnlessItsCurveIsNamed) {
     EXPECT_NEAR(decode<float>("named.exr", "gbrpf32le").at(0), std::pow(128 / 255.0, 2.4), 1e-3);
     output_of("frameloom run linear.toml -i in.mkv --output-color bt709 -o out.mkv");
     EXPECT_EQ(decode("out.mkv", "rgb24"), (Bytes{128, 128, 128}));
-    EXPECT_EQ(probe("out.mkv", "stream=color_transfer"), "bt709");
+    EXPECT_EQ(probe("out.mkv", "stream=color_transfer"), "bt709 ");
 }
 
 TEST_F(FileColors, DumpsAndTheContactSheetShowHdrAsSdr) {
@@ -261,7 +261,7 @@ TEST_F(FileColors, DolbyVisionNeedsACompatibleBaseLayer) {
     }
     expect_refusal("frameloom run copy -i five.mp4 -o out.mkv", {"five.mp4", "Dolby Vision"});
     output_of("frameloom run copy -i eight.mp4 -o out.mkv");
-    EXPECT_EQ(probe("out.mkv", "stream=color_transfer"), "smpte2084");
+    EXPECT_EQ(probe("out.mkv", "stream=color_transfer"), "smpte2084 ");
 }
 
 }  // namespace

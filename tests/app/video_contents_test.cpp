@@ -166,7 +166,7 @@ TEST_F(VideoContents, WhatAnotherContainerCannotHoldIsConvertedOrNamed) {
 }
 
 TEST_F(VideoContents, HdrValuesGoFromTheBitstreamIntoTheContainerAndTheNewBitstream) {
-    make_video(2,
+    make_video(12,  // FFmpeg cannot tell what a stream of a few packets is.
                "-c:v libx265 -pix_fmt yuv420p10le -color_primaries bt2020 -color_trc smpte2084 -colorspace bt2020nc "
                "-x265-params "
                "'log-level=none:max-cll=1000,400:master-display=G(13250,34500)B(7500,3000)R(34000,16000)WP(15635,16450)"

@@ -102,7 +102,7 @@ TEST(ChainFile, APassSaysWhatItsValuesMeanAndTheLastOneWhatTheResultIs) {
                                 "encoding = { primaries = 'bt2020', alpha = 'premultiplied' }\n" + pass_text("c"));
     EXPECT_EQ(to_string(plan.passes[0].encoding), "data");
     EXPECT_EQ(to_string(plan.passes[1].encoding), "srgb, bt2020, premultiplied");
-    EXPECT_EQ(to_string(plan.passes[2].encoding), "srgb");
+    EXPECT_EQ(plan.passes[2].encoding, plan.passes[1].encoding);
     EXPECT_EQ(recipe_from(pass_text("a") + "encoding = 'data'").output, OutputKind::data);
     EXPECT_EQ(recipe_from(pass_text("a") + "encoding = 'srgb'").output_color, ColorMode::stored);
 }

@@ -48,6 +48,13 @@ Still decode_jxl(std::string_view bytes);
 std::string encode_jxl(const Picture& picture, const Metadata& metadata, const StillOptions& options);
 std::string codes_lost_in_jxl(const Metadata& metadata);
 
+// To or from what PNG and JPEG state. A ratio without a unit is mostly FFmpeg's, which gives the width of a pixel over
+// its height there, and not the density that the formats ask for.
+inline Resolution as_stated(Resolution resolution) {
+    if (!resolution.is_per_inch) std::swap(resolution.x, resolution.y);
+    return resolution;
+}
+
 inline constexpr double worst_quality = 63;
 
 [[noreturn]] inline void fail_as_damaged(std::string_view detail) {

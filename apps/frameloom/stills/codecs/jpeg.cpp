@@ -92,7 +92,7 @@ Metadata read_jpeg_metadata(JpegStream<jpeg_decompress_struct>& stream) {
     metadata.color.icc = text_of(profile, size);
     if (jpeg.saw_JFIF_marker != 0) {
         const double scale = jpeg.density_unit == 2 ? 2.54 : 1;
-        metadata.resolution = {jpeg.X_density * scale, jpeg.Y_density * scale, jpeg.density_unit != 0};
+        metadata.resolution = as_stated({jpeg.X_density * scale, jpeg.Y_density * scale, jpeg.density_unit != 0});
     }
     return metadata;
 }
@@ -113,7 +113,7 @@ void set_jpeg_header(jpeg_compress_struct& jpeg, const Picture& picture, const M
     jpeg.optimize_coding = TRUE;
     jpeg.comp_info[0].h_samp_factor = jpeg.comp_info[0].v_samp_factor = 1;
     if (!metadata.resolution) return;
-    const auto [x, y] = whole_resolution(*metadata.resolution, 1, UINT16_MAX);
+    const auto [x, y] = whole_resolution(as_stated(*metadata.resolution), 1, UINT16_MAX);
     jpeg.density_unit = metadata.resolution->is_per_inch ? 1 : 0;
     jpeg.X_density = static_cast<UINT16>(x);
     jpeg.Y_density = static_cast<UINT16>(y);

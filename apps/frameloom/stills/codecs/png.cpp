@@ -111,7 +111,7 @@ Metadata read_png_metadata(const PngStream& stream) {
     png_uint_32 x = 0;
     png_uint_32 y = 0;
     if (int unit = 0; png_get_pHYs(png, info, &x, &y, &unit) != 0) {
-        metadata.resolution = {x / inches_per_metre, y / inches_per_metre, unit == PNG_RESOLUTION_METER};
+        metadata.resolution = as_stated({x / inches_per_metre, y / inches_per_metre, unit == PNG_RESOLUTION_METER});
     }
     png_textp texts = nullptr;
     const int text_count = png_get_text(png, info, &texts, nullptr);
@@ -168,7 +168,7 @@ void write_png_metadata(png_structp png, png_infop info, const Metadata& metadat
     if (!metadata.xmp.empty()) write_png_text(png, info, png_xmp_key.data(), metadata.xmp, true);
     for (const KeyedText& text : metadata.texts) write_png_text(png, info, text.key.c_str(), text.text, text.is_utf8);
     if (metadata.resolution) {
-        const auto [x, y] = whole_resolution(*metadata.resolution, inches_per_metre, PNG_UINT_31_MAX);
+        const auto [x, y] = whole_resolution(as_stated(*metadata.resolution), inches_per_metre, PNG_UINT_31_MAX);
         png_set_pHYs(png, info, x, y, metadata.resolution->is_per_inch ? PNG_RESOLUTION_METER : PNG_RESOLUTION_UNKNOWN);
     }
 }
