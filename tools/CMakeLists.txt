@@ -7,7 +7,12 @@ find_package(PkgConfig QUIET)
 if(PKG_CONFIG_FOUND)
     pkg_check_modules(placebo QUIET IMPORTED_TARGET GLOBAL libplacebo>=7 stb)
 endif()
-if(NOT placebo_FOUND)
+if(placebo_FOUND)
+    # conda-forge's compiler does not see the system's headers.
+    include(CheckIncludeFileCXX)
+    check_include_file_cxx(stb/stb_image.h FRAMELOOM_HAS_STB)
+endif()
+if(NOT placebo_FOUND OR NOT FRAMELOOM_HAS_STB)
     return()
 endif()
 

@@ -43,10 +43,10 @@ std::string component_value(const Packing& job, std::size_t index, SamplerList& 
         return job.is_opaque ? "1.0" : texel_of(chain_input) + ".a";
     }
     const auto rgb = [&] { return concat("picture_color(", texel_of(chain_input), ".rgb)"); };
-    const std::string value = format.model == ColorModel::yuv
-                                  ? concat(texel_of(index == 0 ? luma_maker : chroma_maker), '.', "rrg"[index])
-                              : format.model == ColorModel::grey ? concat("grey_of(", rgb(), ")")
-                                                                 : concat(rgb(), '.', "rgb"[index]);
+    std::string value = format.model == ColorModel::yuv
+                            ? concat(texel_of(index == 0 ? luma_maker : chroma_maker), '.', "rrg"[index])
+                        : format.model == ColorModel::grey ? concat("grey_of(", rgb(), ")")
+                                                           : concat(rgb(), '.', "rgb"[index]);
     if (!job.dithers) return value;
     return concat(value, " + dither_at(index / ", format.components[index].step, ") / ", (1U << code_bits(format)) - 1,
                   ".0");

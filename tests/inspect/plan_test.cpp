@@ -71,7 +71,7 @@ TEST(PlanReport, TextShowsPassesSlotsAndTotals) {
 
 // "fill" runs only for its storage, and "lost" not at all.
 Plan plan_with_resources() {
-    const Chain chain{
+    Chain chain{
         .passes = {{.name = "fill", .storage = {{"Sum", "@sum"}}, .encoding = Encoding{.kind = OutputKind::data}},
                    {.name = "lost"},
                    {.name = "out",
@@ -100,13 +100,13 @@ void expect_each(const std::string& report, std::initializer_list<std::string_vi
 }
 
 TEST(PlanReport, TextAndDotShowResourcesAndWhatPassesAskFor) {
-    expect_each(to_text(plan_with_resources()),
-                {"old <- out (3 frames back), lut <- @lut (2 mips), Sum <-> @sum, field <-> @field\n",
-                 "fill  encoding data\n", "out   a vertex stage; n = frame modulo 60; s = size 16x8\n",
-                 "32x16 r8, 3 frames kept", "up       output_size  no need",
-                 "  @sum      buffer 16 B              16 B      #0 to #2\n"
-                 "  @field    image 32x16 r32f         4.00 KiB  persistent, 1 frame kept\n"
-                 "  @lut      volume 2x2x2 r8, 2 mips  9 B       texture\n"});
+    expect_each(
+        to_text(plan_with_resources()),
+        {"old <- out (3 frames back), lut <- @lut (2 mips), Sum <-> @sum, field <-> @field\n", "fill  encoding data\n",
+         "out   a vertex stage; n = frame modulo 60; s = size 16x8\n", "32x16 r8, 3 frames kept",
+         "up       output_size  no need", "  @sum      buffer 16 B              16 B      #0 to #2\n",
+         "  @field    image 32x16 r32f         4.00 KiB  persistent, 1 frame kept\n",
+         "  @lut      volume 2x2x2 r8, 2 mips  9 B       texture\n"});
     expect_each(
         to_dot(plan_with_resources()),
         {R"(resource0 [label="@sum\nbuffer 16 B\n#0 to #2")", R"(pass0 -> resource0 [label="Sum", dir=both)",

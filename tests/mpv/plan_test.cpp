@@ -119,6 +119,7 @@ TEST(MpvPlan, PassesAndSkippedPassesHaveACodeAndALocation) {
                                    hook("HOOK XYZ") + hook("HOOK MAIN")});
     const Plan plan = plan_chain(recipe, still({8, 6}));
     std::vector<std::pair<SkipCode, Location>> skipped;
+    skipped.reserve(plan.skipped.size());
     for (const SkippedPass& pass : plan.skipped) skipped.emplace_back(pass.code, pass.location);
     EXPECT_EQ(skipped, (decltype(skipped){{SkipCode::output_size, {"a.glsl", 1, "up"}},
                                           {SkipCode::condition, {"a.glsl", 7, "up-2"}},

@@ -171,7 +171,7 @@ TEST_F(History, AFrameThatIsNeverSubmittedLeavesNoCamera) {
 TEST_F(History, EachBreakCostsExactlyOneFrameOfIt) {
     Rig rig(history_probe());
     float camera = 0;
-    const auto expect_one_frame_without = [&](const char* cause, FrameInfo frame = {}, PixelView input = blank) {
+    const auto expect_one_frame_without = [&](const char* cause, const FrameInfo& frame = {}, PixelView input = blank) {
         const auto width = static_cast<float>(input.extent.width);
         EXPECT_EQ(probe_history(rig, ++camera, frame, input), (Texel{width, 0, 0, 1})) << cause;
         EXPECT_EQ(probe_history(rig, ++camera, {}, input), (Texel{width, 1, -1, 1})) << cause;

@@ -107,6 +107,7 @@ TEST(Lowering, AReadOfTheOwnTexelIsNearestOnlyAtTheSameSize) {
     half.size = Size::half();
     const PlannedSteps made = PlannedSteps::of({{copy("same"), half, shift("other")}}, {.stage = Stage::fragment});
     std::vector<Filter> filters;
+    filters.reserve(made.steps.size());
     for (const steps::Step& step : made.steps) filters.push_back(step.reads.at(0).filter);
     EXPECT_EQ(filters, (std::vector{Filter::nearest, Filter::linear, Filter::linear}));
 }

@@ -126,7 +126,8 @@ void copy_part(const PartFile& part, const JoinedClock& clock, VideoFile& output
 
 void join_command(const JoinOptions& options) {
     catch_signals();
-    const AVOutputFormat& container = container_for(options.output);
+    const std::filesystem::path name = options.output;
+    const AVOutputFormat& container = container_for(name);
     const auto staging = options.output == "-" ? nullptr : std::make_unique<Staging>(options.output);
     const std::vector<PartFile> parts = read_parts(options.parts);
     const PartLabel& job = parts.front().label;

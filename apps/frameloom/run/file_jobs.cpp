@@ -79,8 +79,8 @@ std::vector<fs::path> files_written(const RunOptions& run) {
 
 fs::path identity_of(const fs::path& name) {
     std::error_code unknown;
-    fs::path whole = fs::weakly_canonical(fs::absolute(name), unknown);
-    return unknown ? name : std::move(whole);
+    const fs::path whole = fs::weakly_canonical(fs::absolute(name), unknown);
+    return unknown ? name : whole;
 }
 
 void refuse_clashes(const std::vector<FileJob>& jobs, const RunOptions& options) {

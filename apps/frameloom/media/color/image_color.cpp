@@ -76,9 +76,9 @@ ColorTags new_tags(const Encoding& encoding, const StillFormat& format) {
 StatedColor color_stated_by(const ColorTags& tags, bool is_light) {
     const Encoding usual = is_light ? Encoding{} : Encoding{}.as_stored();
     try {
-        Encoding encoding = tags_encoding(tags, usual);
+        const Encoding encoding = tags_encoding(tags, usual);
         // This throws for a gamma or primaries that cannot be used.
-        return {means_the_same(encoding, usual) ? usual : std::move(encoding)};
+        return {means_the_same(encoding, usual) ? usual : encoding};
     } catch (const Error& error) {
         return {usual, error.what()};
     }

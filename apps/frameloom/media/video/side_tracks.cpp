@@ -88,6 +88,7 @@ SideTracks::SideTracks(const VideoTraits& input, Muxer& muxer, std::optional<std
     }
     if (tracks_.empty() || input.file.empty()) return;
     std::vector<int> streams;
+    streams.reserve(tracks_.size());
     for (const auto& [index, track] : tracks_) streams.push_back(index);
     file_.emplace(open_for_tracks(input, streams));
 }
