@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <functional>
 
-#include "frameloom/steps/executor.hpp"
+#include "frameloom/core/executor.hpp"
 
 namespace frameloom::steps {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "frameloom/chain/plan.hpp"
-#include "frameloom/steps/executor.hpp"
+#include "frameloom/core/executor.hpp"
 
 #include "shader/compile/cache.hpp"
 #include "shader/shader.hpp"

@@ -12,8 +12,8 @@
 
 #include "frameloom/chain/history.hpp"
 #include "frameloom/chain/plan.hpp"
+#include "frameloom/core/executor.hpp"
 #include "frameloom/steps/device_profile.hpp"
-#include "frameloom/steps/executor.hpp"
 #include "frameloom/vulkan/backend.hpp"
 
 namespace frameloom {
