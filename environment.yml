@@ -42,5 +42,6 @@ dependencies:
   - benchmark
   - vulkan-validation-layers >=1.4.341
   - graphviz
+  - imagemagick
   - xdotool
   - parallel

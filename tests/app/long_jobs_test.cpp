@@ -123,11 +123,12 @@ TEST_F(LongJobs, ASequenceWithFeedbackGoesOnAsIfNeverStopped) {
 }
 
 TEST_F(LongJobs, AfterAFullDiskOnlyTheSameJobGoesOn) {
-    make_video(60, "-pix_fmt yuv420p in.y4m");
+    // Mesa 26's lavapipe keeps device memory in a file, so the limit lies between that and the video's 3 MB.
+    make_video(500, "-pix_fmt yuv420p in.y4m", "64x64");
     write("gain.glsl", "const float gain = 1;\n");
     write_chain("gain", "\n#include \"gain.glsl\"\ncolor = gain * texture(sourceTex, uv);", "", "color = 'stored'");
-    const std::string run = "frameloom run gain.toml -i in.y4m -o out.y4m --no-cache";
-    EXPECT_EQ(shell("ulimit -f 40;" + run + " --resume").status, 1);
+    const std::string run = "frameloom run gain.toml -i in.y4m -o out.y4m --no-cache --stage fragment";
+    EXPECT_EQ(shell("ulimit -f 2048; MESA_SHADER_CACHE_DISABLE=1 " + run + " --resume").status, 1);
 
     expect_refusal(run + " --resume --frames 50", {"options", "--frames 50"});
     for (const auto& [file, words] :

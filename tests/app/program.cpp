@@ -31,6 +31,16 @@ std::map<fs::path, std::string> contents_of(const fs::path& folder) {
     return contents;
 }
 
+// From version 7 on, ffmpeg writes the tags that its input has, so the output's options are given for the input too.
+std::string repeated(const std::string& output, std::initializer_list<std::string_view> tags) {
+    std::string options;
+    for (const std::string_view tag : tags) {
+        const std::size_t at = output.find(tag);
+        if (at != std::string::npos) options += " " + output.substr(at, output.find(' ', at + tag.size()) - at);
+    }
+    return options;
+}
+
 }  // namespace
 
 ProgramTest::ProgramTest() {
@@ -108,11 +118,7 @@ void ProgramTest::write_chain(const std::string& stem, const std::string& body, 
 // Options that say that raw samples are already what the output is tagged as. Otherwise FFmpeg converts the matrix and
 // the range from version 7 on, and premultiplies for EXR from 8.1 on.
 std::string ProgramTest::tags_of(const std::string& output) {
-    std::string options;
-    for (const std::string_view tag : {"-colorspace ", "-color_range "}) {
-        const std::size_t at = output.find(tag);
-        if (at != std::string::npos) options += " " + output.substr(at, output.find(' ', at + tag.size()) - at);
-    }
+    std::string options = repeated(output, {"-colorspace ", "-color_range ", "-color_primaries ", "-color_trc "});
     if (output.find(".exr") != std::string::npos) {
         options += " $(ffmpeg_has filter=setparams alpha_mode && echo -alpha_mode premultiplied)";
     }
@@ -125,7 +131,8 @@ std::string ProgramTest::probe(const std::string& file, const std::string& entri
 }
 
 void ProgramTest::make_video(int frames, const std::string& output, const std::string& size) {
-    output_of(concat("ffmpeg -f lavfi -i testsrc=r=25:s=", size, ",trim=end_frame=", frames, " ", output));
+    output_of(concat("ffmpeg -f lavfi", repeated(output, {"-color_primaries ", "-color_trc "}),
+                     " -i testsrc=r=25:s=", size, ",trim=end_frame=", frames, " ", output));
 }
 
 }  // namespace frameloom::test
