@@ -17,6 +17,7 @@ void frames(benchmark::State& state, const Workload& workload) {
 }
 
 BENCHMARK_CAPTURE(frames, reference, reference)->RangeMultiplier(10)->Range(100, 10'000);
+BENCHMARK_CAPTURE(frames, changing, changing)->RangeMultiplier(10)->Range(100, 10'000);
 BENCHMARK_CAPTURE(frames, wide, wide)->RangeMultiplier(10)->Range(100, 10'000);
 BENCHMARK_CAPTURE(frames, three_queues, three_queues)->RangeMultiplier(10)->Range(100, 10'000);
 

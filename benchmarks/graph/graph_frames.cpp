@@ -24,7 +24,7 @@ int main(int argc, char** argv) {
     const auto* workload =
         std::find_if(all.begin(), all.end(), [&](const Workload& each) { return each.name == name; });
     if (passes == 0 || frames == 0 || workload == all.end() || argc > 4) {
-        std::cerr << "usage: graph_frames PASSES FRAMES [reference|wide|three_queues]\n";
+        std::cerr << "usage: graph_frames PASSES FRAMES [reference|changing|wide|three_queues]\n";
         return 2;
     }
     FrameLoop loop;

@@ -7,7 +7,7 @@
 
 #include "frameloom/graph/graph.hpp"
 
-// The graphs that are measured. Every frame is declared, compiled and executed afresh; callbacks only count.
+// The graphs that are measured. Every frame is declared, compiled and executed; callbacks only count.
 
 namespace frameloom::workloads {
 
@@ -37,6 +37,7 @@ struct Workload {
     std::string_view name;
     bool is_wide;  // the last pass reads every texture, and the others read none
     std::size_t queue_count;
+    bool differs = false;  // from the frame before, in its last pass, where that is found out latest
 };
 
 // Pass i makes texture i and reads textures i-1, i-3 and i-8. The last pass also writes an import.
@@ -44,13 +45,15 @@ inline constexpr Workload reference{"reference", false, 1};
 inline constexpr Workload wide{"wide", true, 1};
 // The reference graph with pass i on queue i % 3, each queue with its own transfers, through a recycle queue.
 inline constexpr Workload three_queues{"three_queues", false, 3};
-inline constexpr std::array all{reference, wide, three_queues};
+inline constexpr Workload changing{"changing", false, 1, true};
+inline constexpr std::array all{reference, changing, wide, three_queues};
 
 class FrameLoop : QueueBackend {
 public:
     const CompiledGraph& run(const Workload& workload, std::size_t pass_count) {
         graph_.reset();
         declare(workload, pass_count);
+        ++frame_;
         const CompiledGraph& compiled = graph_.compile({.memory_requirements = texel_bytes});
         if (workload.queue_count == 1) {
             graph_.execute(counters_);
@@ -81,7 +84,8 @@ private:
                 if (workload.queue_count > 1) pass.set_queue(static_cast<QueueId>(i % workload.queue_count));
                 if (!workload.is_wide) {
                     for (const std::size_t back : {1, 3, 8}) {
-                        if (back <= i) pass.read(textures_[i - back], Access::sampled);
+                        const std::size_t further = workload.differs && is_last && back == 8 ? frame_ % 2 : 0;
+                        if (back + further <= i) pass.read(textures_[i - back - further], Access::sampled);
                     }
                 } else if (is_last) {
                     for (const Handle<CountedTexture> texture : textures_) pass.read(texture, Access::sampled);
@@ -100,6 +104,7 @@ private:
     std::uint64_t completed(QueueId queue) override { return timelines_[index_of(queue)]; }
     std::uint64_t timeline_base(QueueId queue) override { return timelines_[index_of(queue)]; }
 
+    std::size_t frame_ = 0;
     Counters counters_;
     BasicGraph<Counters> graph_;
     RecycleQueue recycle_;

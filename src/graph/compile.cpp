@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <atomic>
 #include <ranges>
 
 #include "frameloom/core/error.hpp"
@@ -56,7 +57,12 @@ void fold_queues(Declarations& frame, std::span<const QueueId> fold) {
 
 void number_signals(Declarations& frame, Timelines& timelines, std::span<const FamilyId> families) {
     timelines.final_signals = {};
-    for (const PassId id : timelines.order) frame[id].signal = ++timelines.final_signals[index_of(frame[id].queue)];
+    std::uint32_t position = 0;
+    for (const PassId id : timelines.order) {
+        PassInfo& pass = frame[id];
+        pass.signal = ++timelines.final_signals[index_of(pass.queue)];
+        pass.position = position++;
+    }
     timelines.executing_queues.clear();
     timelines.queue_count = 0;
     for (std::size_t queue = 0; queue < max_queues; ++queue) {
@@ -65,6 +71,40 @@ void number_signals(Declarations& frame, Timelines& timelines, std::span<const F
         timelines.executing_queues.push_back(static_cast<QueueId>(queue));
         timelines.queue_count = queue + 1;
     }
+}
+
+void find_order(detail::GraphState& state, const CompileOptions& options) {
+    Declarations& frame = state.frame;
+    Timelines& timelines = state.timelines;
+    cull(frame, timelines.order);
+    fold_queues(frame, options.fold);
+    timelines.wave_ends.clear();
+    if (options.order == PassOrder::fewest_barriers) state.ordering.arrange_in_waves(frame, timelines);
+    if (options.order == PassOrder::shuffled) state.ordering.shuffle(frame, timelines.order, options.shuffle_seed);
+    number_signals(frame, timelines, options.families);
+    state.family_rule.check(frame, timelines, options.logical_families, &PassInfo::logical_queue);
+    state.family_rule.check(frame, timelines, options.families, &PassInfo::queue);
+    state.lifetimes.find(frame, timelines);
+}
+
+// This order needs the sizes, and whoever gives those needs the lifetimes, so they are found twice.
+void reorder_for_memory(detail::GraphState& state, const CompileOptions& options) {
+    state.ordering.lower_peak(state.frame, state.timelines.order, state.memory.needs());
+    number_signals(state.frame, state.timelines, options.families);
+    for (ResourceInfo& resource : state.frame.resources) resource.uses = {};
+    state.lifetimes.find(state.frame, state.timelines);
+}
+
+void schedule_and_place(detail::GraphState& state, const CompileOptions& options) {
+    static std::atomic<std::uint64_t> last_stamp{0};
+    state.schedule_stamp = last_stamp.fetch_add(1, std::memory_order_relaxed) + 1;
+    Declarations& frame = state.frame;
+    frame.schedule_arena.reset();
+    state.scheduler.schedule(frame, state.timelines, state.lifetimes, options);
+    state.precedence.find(frame, state.timelines);
+    if (options.memory == MemoryMode::slots) state.memory.check_alias_groups(frame, state.lifetimes, state.precedence);
+    state.memory.place({frame, state.timelines, state.lifetimes, state.precedence}, options);
+    state.scheduler.cover_takeovers(frame, state.lifetimes, state.precedence);
 }
 
 }  // namespace
@@ -77,17 +117,21 @@ const CompiledGraph& GraphCore::compile(const CompileOptions& options) {
     Timelines& timelines = state.timelines;
 
     attach_uses(frame);
-    cull(frame, timelines.order);
-    fold_queues(frame, options.fold);
-    number_signals(frame, timelines, options.families);
-    state.family_rule.check(frame, timelines, options.logical_families, &PassInfo::logical_queue);
-    state.family_rule.check(frame, timelines, options.families, &PassInfo::queue);
-    state.lifetimes.find(frame, timelines);
-    state.scheduler.schedule(frame, timelines, state.lifetimes, options);
-    state.precedence.find(frame, timelines);
-    if (options.memory == MemoryMode::slots) state.memory.check_alias_groups(frame, state.lifetimes, state.precedence);
-    state.memory.place(frame, state.lifetimes, state.precedence, options);
-    state.scheduler.cover_takeovers(frame, state.lifetimes, state.precedence);
+    const bool has_same_shape = state.last_frame.take_if_same_shape(frame, options);
+    if (has_same_shape) {
+        state.last_frame.restore_order(frame);
+    } else {
+        find_order(state, options);
+    }
+    const bool has_same_needs = state.memory.ask_for_needs(frame, state.lifetimes, options, has_same_shape);
+    if (has_same_needs && state.scheduler.reads_relate_as_before(frame)) {
+        state.last_frame.restore_schedule(frame);
+        state.last_frame.keep_again();
+    } else {
+        if (options.order == PassOrder::least_memory) reorder_for_memory(state, options);
+        schedule_and_place(state, options);
+        state.last_frame.keep(frame, options);
+    }
 
     state.compiled = {.passes = {frame.passes.begin(), frame.passes.end()},
                       .order = timelines.order,
@@ -97,7 +141,8 @@ const CompiledGraph& GraphCore::compile(const CompileOptions& options) {
                       .final_signals = {timelines.final_signals.data(), timelines.queue_count},
                       .event_count = state.scheduler.event_count(),
                       .unshared_bytes = state.memory.unshared_bytes(),
-                      .peak_live_bytes = state.memory.peak_live_bytes()};
+                      .peak_live_bytes = state.memory.peak_live_bytes(),
+                      .stamp = state.schedule_stamp};
     state.phase = detail::Phase::compiled;
     return state.compiled;
 }

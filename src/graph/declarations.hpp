@@ -16,7 +16,6 @@ struct Version {
     VersionId previous = VersionId::none;  // whose content the producer started from
     PassId replaced_by = PassId::none;
     PassId last_reader = PassId::none;
-    PassId admitted = PassId::none;  // while executing, the latest pass that may reach it
     bool has_content = false;
     bool is_needed = false;  // by a surviving pass
 };
@@ -29,6 +28,9 @@ struct ResourceDetail {
 // What was declared in one frame. Compiling fills in the rest of `passes` and `resources`.
 struct Declarations {
     Arena arena;
+    // The lists that compiling makes outlast a reset, for the next frame to reuse.
+    Arena lifetime_arena;
+    Arena schedule_arena;
     Table<PassInfo> passes;
     Table<Callback> callbacks;      // by pass
     Table<std::uint32_t> use_ends;  // by pass, into `uses`
@@ -38,6 +40,7 @@ struct Declarations {
     Table<Version> versions;
     std::vector<Callback> pre_execution;
     std::vector<Callback> post_execution;
+    const ScopeInfo* open_scope = nullptr;
     std::uint32_t alias_group_count = 0;
     bool has_use_hooks = false;
 
@@ -60,6 +63,7 @@ struct Declarations {
         versions.clear();
         pre_execution.clear();
         post_execution.clear();
+        open_scope = nullptr;
         alias_group_count = 0;
         has_use_hooks = false;
     }
@@ -68,6 +72,7 @@ struct Declarations {
 // The surviving passes, and the queues that they run on.
 struct Timelines {
     std::vector<PassId> order;
+    std::vector<std::uint32_t> wave_ends;  // by position, the last position of its wave; empty if there are no waves
     std::vector<QueueId> executing_queues;
     std::array<std::uint32_t, max_queues> final_signals{};
     std::size_t queue_count = 0;  // one past the last queue that executes

@@ -19,7 +19,6 @@ inline std::string_view keep_name(detail::Arena& arena, std::string_view name) {
     return {text, name.size()};
 }
 
-// The name of a pass that the graph adds by itself.
 std::string_view join_names(detail::Arena& arena, std::string_view prefix, std::string_view name) {
     char* const text = static_cast<char*>(arena.allocate(prefix.size() + name.size(), 1));
     return {text, std::copy(name.begin(), name.end(), std::copy(prefix.begin(), prefix.end(), text))};
@@ -76,6 +75,33 @@ void do_nothing(void* /*closure*/, PassResources& /*context*/) {}
 
 }  // namespace
 
+OpenScope GraphCore::open_scope(std::string_view name) {
+    state_->require(Phase::declaring, "open a scope");
+    Declarations& frame = state_->frame;
+    const ScopeInfo* outer = frame.open_scope;
+    ScopeInfo scope{.name = keep_name(frame.arena, name), .parent = outer};
+    scope.path = outer ? join_names(frame.arena, join_names(frame.arena, outer->path, "/"), name) : scope.name;
+    frame.open_scope = frame.arena.make<ScopeInfo>(scope);
+    return {state_, outer};
+}
+
+OpenScope::OpenScope(std::shared_ptr<GraphState> state, const ScopeInfo* outer)
+    : state_(std::move(state)), outer_(outer), frame_stamp_(state_->frame_stamp) {}
+
+OpenScope::~OpenScope() {
+    if (state_->frame_stamp == frame_stamp_) state_->frame.open_scope = outer_;
+}
+
+void GraphCore::declare_pass(std::string_view name, detail::Callback (*setup)(void*), void* closure) {
+    begin_pass(name);
+    try {
+        end_pass(setup(closure));
+    } catch (...) {
+        state_->phase = Phase::failed;
+        throw;
+    }
+}
+
 void GraphCore::begin_pass(std::string_view name) {
     state_->require(Phase::declaring, "add a pass");
     Declarations& frame = state_->frame;
@@ -84,6 +110,7 @@ void GraphCore::begin_pass(std::string_view name) {
     PassInfo& pass = frame.passes.add({});
     pass.name = kept_name;
     pass.id = id;
+    pass.scope = frame.open_scope;
     state_->phase = Phase::in_setup;
 }
 
@@ -92,10 +119,6 @@ void GraphCore::end_pass(detail::Callback callback) {
     frame.callbacks.add(callback);
     frame.use_ends.add(static_cast<std::uint32_t>(frame.uses.size()));
     state_->phase = Phase::declaring;
-}
-
-void GraphCore::abandon_pass() noexcept {
-    state_->phase = Phase::failed;
 }
 
 PassInfo& GraphCore::open_pass() {
@@ -114,7 +137,9 @@ void GraphCore::set_queue(QueueId queue) {
 
 AnyHandle GraphCore::declare_transient(std::string_view name, const detail::ResourceType& type,
                                        const void* descriptor) {
-    return state_->handle_of(add_resource(state_->frame, name, type, descriptor, open_pass().id));
+    state_->require_declaring("create a resource");
+    const PassId creator = state_->phase == Phase::in_setup ? state_->frame.passes.back().id : PassId::none;
+    return state_->handle_of(add_resource(state_->frame, name, type, descriptor, creator));
 }
 
 AnyHandle GraphCore::declare_import(std::string_view name, const detail::ResourceType& type, const void* descriptor,
@@ -189,7 +214,7 @@ void GraphCore::add_own_pass(PassKind kind, QueueId queue, const Setup& setup) {
         setup();
         end_pass({.run = &do_nothing});
     } catch (...) {
-        abandon_pass();
+        state_->phase = Phase::failed;
         throw;
     }
 }

@@ -9,50 +9,65 @@ namespace frameloom {
 namespace detail {
 
 // One run through a compiled graph. Without a backend, transients are destroyed on the spot.
-class Executor {
+class Execution {
 public:
-    Executor(GraphState& state, PassResources& context, QueueBackend* backend, RecycleQueue* recycle)
+    Execution(GraphState& state, PassResources& context, QueueBackend* backend, RecycleQueue* recycle)
         : state_(state), frame_(state.frame), context_(context), backend_(backend), recycle_(recycle) {}
 
-    void run() {
+    void run_in_turn() {
+        run(1, [&] {
+            for (const PassId id : state_.timelines.order) run_pass(frame_[id]);
+        });
+    }
+
+    void run_in_lanes(std::size_t lane_count, const std::function<void()>& run_passes) {
+        run(lane_count, [&] {
+            for (ResourceInfo* resource : state_.lifetimes.transients()) {
+                state_.lanes[0].enter(frame_[resource->uses.front().pass], context_);
+                begin_life(*resource);
+            }
+            run_passes();
+            finished_ = state_.timelines.final_signals;
+            end_remaining_lives();
+        });
+    }
+
+    void run_body() {
+        if (std::exchange(body_has_run_, true)) {
+            throw Error(ErrorCode::wrong_state, concat("the backend invoked pass '", context_.pass().name, "' twice"));
+        }
+        state_.lanes[0].run(context_);
+    }
+
+private:
+    template <class Passes>
+    void run(std::size_t lane_count, const Passes& passes) {
         state_.require(Phase::compiled, "execute");
+        if (state_.lanes.size() < lane_count) state_.lanes.resize(lane_count);
+        for (std::size_t lane = 0; lane < lane_count; ++lane)
+            state_.lanes[lane].begin_frame(state_, backend_ != nullptr);
         state_.phase = Phase::executing;
-        context_.graph_ = &state_;
         try {
             if (backend_ != nullptr) read_timeline_bases();
-            for (const PassId id : state_.timelines.order) run_pass(frame_[id]);
+            passes();
         } catch (...) {
             leave();
-            for (ResourceInfo* resource : state_.lifetimes.transients()) {
-                if (resource->erased_object != nullptr) end_life(*resource);
-            }
+            end_remaining_lives();
             throw;
         }
         leave();
         if (backend_ != nullptr) collect();
     }
 
-    void run_body() {
-        const PassInfo& pass = *context_.pass_;
-        if (std::exchange(body_has_run_, true)) {
-            throw Error(ErrorCode::wrong_state, concat("the backend invoked pass '", pass.name, "' twice"));
-        }
-        if (backend_ != nullptr) call_transfer_hooks(pass.acquires, &ResourceType::pre_acquire, &Transfer::from_queue);
-        call_use_hooks(pass);
-        for (const Callback& flush : frame_.pre_execution) call(flush);
-        call(frame_.callbacks[index_of(pass.id)]);
-        if (backend_ != nullptr) call_transfer_hooks(pass.releases, &ResourceType::pre_release, &Transfer::to_queue);
-        for (const Callback& flush : frame_.post_execution) call(flush);
-    }
-
-private:
     void run_pass(const PassInfo& pass) {
-        context_.pass_ = &pass;
-        body_has_run_ = false;
-        for (const Use& use : pass.uses) admit(use);
+        state_.lanes[0].enter(pass, context_);
+        for (const Use& use : pass.uses) {
+            if (use.is_write() && frame_[use.resource].erased_object == nullptr) begin_life(frame_[use.resource]);
+        }
         if (backend_ == nullptr) {
-            run_body();
+            state_.lanes[0].run(context_);
         } else {
+            body_has_run_ = false;
             backend_->before_pass(pass);
             backend_->invoke(pass, PassBody(*this));
             if (!body_has_run_) {
@@ -67,44 +82,19 @@ private:
         }
     }
 
-    // Lets the pass reach what it declared.
-    void admit(const Use& use) {
-        if (use.consumes != VersionId::none) frame_[use.consumes].admitted = use.pass;
-        if (!use.is_write()) return;
-        frame_[use.produces].admitted = use.pass;
-        ResourceInfo& resource = frame_[use.resource];
-        if (resource.erased_object == nullptr) {
-            resource.erased_object = frame_.type_of(use.resource).create(resource, context_, frame_.arena);
-        }
+    void begin_life(ResourceInfo& resource) {
+        resource.erased_object = frame_.type_of(resource.id).create(resource, context_, frame_.arena);
     }
 
-    void call(const Callback& callback) { callback.run(callback.closure, context_); }
-
-    void call_use_hooks(const PassInfo& pass) {
-        if (!frame_.has_use_hooks) return;
-        for (const bool writes : {false, true}) {
-            for (const Use& use : pass.uses) {
-                if (use.is_write() != writes || use.erased_access == nullptr) continue;
-                const ResourceType& type = frame_.type_of(use.resource);
-                if (const auto hook = writes ? type.pre_write : type.pre_read)
-                    hook(frame_[use.resource], use, context_);
-            }
-        }
-    }
-
-    void call_transfer_hooks(const FrameList<Transfer>& transfers, ResourceType::TransferHook ResourceType::*which,
-                             QueueId Transfer::*peer) {
-        for (const Transfer& transfer : transfers) {
-            const Use& use = *transfer.use;
-            const auto hook = frame_.type_of(use.resource).*which;
-            if (hook != nullptr && use.erased_access != nullptr)
-                hook(frame_[use.resource], use, transfer.*peer, context_);
+    void end_remaining_lives() {
+        for (ResourceInfo* resource : state_.lifetimes.transients()) {
+            if (resource->erased_object != nullptr) end_life(*resource);
         }
     }
 
     void end_life(ResourceInfo& resource) {
         const ResourceType& type = frame_.type_of(resource.id);
-        if (backend_ == nullptr) {
+        if (backend_ == nullptr || type.retire == nullptr) {
             type.destroy(std::exchange(resource.erased_object, nullptr));
             return;
         }
@@ -135,8 +125,7 @@ private:
     }
 
     void leave() {
-        context_.graph_ = nullptr;
-        context_.pass_ = nullptr;
+        PassRunner::leave(context_);
         state_.phase = Phase::executed;
     }
 
@@ -150,32 +139,46 @@ private:
     bool body_has_run_ = false;
 };
 
+GraphLink::GraphLink(GraphCore& graph)
+    : owner_(GraphState::share(graph)), state_(GraphState::share(graph).get()), frame_stamp_(state_->frame_stamp) {}
+
+bool GraphLink::is_alive() const {
+    return !owner_.expired() && state_->frame_stamp == frame_stamp_;
+}
+
+const ResourceInfo& GraphLink::info(AnyHandle handle) const {
+    return state_->info(handle);
+}
+
+void GraphLink::execute(PassResources& context, QueueBackend& backend, RecycleQueue& recycle) const {
+    Execution(*state_, context, &backend, &recycle).run_in_turn();
+}
+
+void GraphLink::execute_in_lanes(PassResources& context, QueueBackend& backend, RecycleQueue& recycle,
+                                 std::size_t lane_count, const std::function<void()>& run_passes) const {
+    Execution(*state_, context, &backend, &recycle).run_in_lanes(lane_count, run_passes);
+}
+
+void GraphLink::run(std::size_t lane, const PassInfo& pass, PassResources& context, PassEnds ends) const {
+    PassRunner& runner = state_->lanes[lane];
+    runner.enter(pass, context);
+    try {
+        runner.run(context, ends);
+    } catch (...) {
+        PassRunner::leave(context);
+        throw;
+    }
+    PassRunner::leave(context);
+}
+
 }  // namespace detail
 
 void GraphCore::run(PassResources& context, QueueBackend* backend, RecycleQueue* recycle) {
-    detail::Executor(*state_, context, backend, recycle).run();
+    detail::Execution(*state_, context, backend, recycle).run_in_turn();
 }
 
 void PassBody::operator()() const {
-    executor_->run_body();
-}
-
-const PassInfo& PassResources::pass() const {
-    if (pass_ == nullptr) throw Error(ErrorCode::wrong_state, "a pass's context was used while no pass is executing");
-    return *pass_;
-}
-
-const ResourceInfo& PassResources::info(AnyHandle handle) const {
-    const PassInfo& user = pass();
-    if (!graph_->owns(handle)) detail::GraphState::throw_foreign_handle(handle, &user);
-    const detail::Version& version = graph_->frame[handle.version()];
-    const ResourceInfo& resource = graph_->frame[version.resource];
-    if (version.admitted != user.id) {
-        throw Error(ErrorCode::undeclared_access,
-                    concat("pass '", user.name, "' reaches for a version of '", resource.name,
-                           "' that it did not declare; read or write that handle in the pass's setup"));
-    }
-    return resource;
+    execution_->run_body();
 }
 
 }  // namespace frameloom

@@ -5,6 +5,7 @@ namespace frameloom::detail {
 void Lifetimes::find(Declarations& frame, const Timelines& timelines) {
     queue_count_ = timelines.queue_count;
     transients_.clear();
+    frame.lifetime_arena.reset();
     last_signals_.assign(frame.resources.size() * queue_count_, 0);
     last_passes_.assign(frame.resources.size() * queue_count_, PassId::none);
     histories_.resize(frame.versions.size());
@@ -18,7 +19,7 @@ void Lifetimes::find(Declarations& frame, const Timelines& timelines) {
             ResourceInfo& resource = frame[use.resource];
             const std::size_t row = index_of(use.resource) * timelines.queue_count;
             const bool is_first = resource.uses.empty();
-            const auto added = resource.uses.append(use, frame.arena);
+            const auto added = resource.uses.append(use, frame.lifetime_arena);
             if (is_first) {
                 resource.last_signals = {last_signals_.data() + row, queue_count_};
                 if (resource.kind == ResourceKind::transient) transients_.add(&resource);

@@ -10,7 +10,7 @@ namespace frameloom::detail {
 // Who uses each resource, among the surviving passes.
 class Lifetimes {
 public:
-    // Fills in `uses` and `last_signals` of the resources.
+    // Fills in `uses` and `last_signals` of the resources, whose `uses` must be empty.
     void find(Declarations& frame, const Timelines& timelines);
 
     // The used transients, in the order of their first uses.

@@ -26,7 +26,12 @@ std::uint64_t Packer::pack(PackingProblem& problem, std::uint32_t attempts) {
         return size;
     }
     priorities_.resize(problem.blocks.size());
-    for (std::size_t block = 0; block < priorities_.size(); ++block) priorities_[block] = problem.blocks[block].size;
+    bool has_pins = false;
+    for (std::size_t block = 0; block < priorities_.size(); ++block) {
+        priorities_[block] = problem.blocks[block].size;
+        has_pins |= problem.blocks[block].pin != no_pin;
+    }
+    if (has_pins) put_pins_first(problem.blocks);
     const std::uint64_t size = place_in_turn(problem.blocks);
     return attempts > 1 ? improve(problem, size, attempts - 1) : size;
 }
@@ -61,6 +66,18 @@ bool Packer::find_conflicts(const PackingProblem& problem) {
     return true;
 }
 
+// Of two pinned blocks that are in each other's way, the later one gives up its pin.
+void Packer::put_pins_first(std::span<PackedBlock> blocks) {
+    for (std::size_t index = 0; index < blocks.size(); ++index) {
+        PackedBlock& block = blocks[index];
+        for (std::uint32_t at = conflict_ends_[index]; at < conflict_ends_[index + 1] && block.pin != no_pin; ++at) {
+            const PackedBlock& other = blocks[conflicts_[at]];
+            if (other.pin < block.pin + block.size && block.pin < other.pin + other.size) block.pin = no_pin;
+        }
+        if (block.pin != no_pin) priorities_[index] = UINT64_MAX;
+    }
+}
+
 std::uint64_t Packer::place_in_turn(std::span<PackedBlock> blocks) {
     // A frame has few different sizes, so grouping is cheaper than sorting. Equals go in order of time, which is
     // optimal when all are equal.
@@ -77,7 +94,8 @@ std::uint64_t Packer::place_in_turn(std::span<PackedBlock> blocks) {
     for (const auto& turn : std::views::reverse(turns)) {
         for (const PackedBlock& block : turn.second) {
             const auto index = static_cast<std::uint32_t>(&block - blocks.data());
-            const std::uint64_t offset = lowest_free_offset(block, gather_taken(index));
+            const std::span<Range> taken = gather_taken(index);
+            const std::uint64_t offset = block.pin != no_pin ? block.pin : lowest_free_offset(block, taken);
             blocks[index].offset = offset;
             states_[index].range = {offset, offset + block.size};
             heap_size = std::max(heap_size, offset + block.size);

@@ -27,13 +27,16 @@ constexpr bool add_within_limit(std::uint64_t& total, std::uint64_t size, std::u
     return total <= max_heap_bytes;
 }
 
+inline constexpr std::uint64_t no_pin = UINT64_MAX;
+
 struct PackedBlock {
     std::uint64_t size = 0;
     std::uint64_t alignment = 1;
     std::uint64_t offset = 0;  // the result
     std::uint32_t first = 0;
     std::uint32_t last = 0;
-    std::uint32_t lane = 0;  // the queue of its first use
+    std::uint32_t lane = 0;      // the queue of its first use
+    std::uint64_t pin = no_pin;  // where it stays if no other pinned block is in the way
 };
 
 // Blocks in the order of their first positions. A block is in the way of a later one that starts on some lane at or
@@ -77,6 +80,7 @@ private:
     };
 
     bool find_conflicts(const PackingProblem& problem);
+    void put_pins_first(std::span<PackedBlock> blocks);
     std::span<Range> gather_taken(std::uint32_t block);
     static std::uint64_t lowest_free_offset(const PackedBlock& block, std::span<Range> taken);
     std::uint64_t place_in_turn(std::span<PackedBlock> blocks);

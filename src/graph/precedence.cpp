@@ -14,7 +14,7 @@ void Precedence::find(const Declarations& frame, const Timelines& timelines) {
         const PassInfo& pass = frame[id];
         const PassInfo* next = std::exchange(next_on_queue[index_of(pass.queue)], &pass);
         if (next != nullptr && queue_count_ > 1) add_edge(id, *next);
-        concurrent_until_[index_of(id) * queue_count_ + index_of(pass.queue)] = static_cast<std::uint32_t>(id);
+        concurrent_until_[index_of(id) * queue_count_ + index_of(pass.queue)] = pass.position;
         for (const Wait& wait : pass.waits) add_edge(wait.from, pass);
     }
 }

@@ -12,12 +12,12 @@ class Precedence {
 public:
     void find(const Declarations& frame, const Timelines& timelines);
 
-    // Passes on `queue` have `pass` behind them exactly if their ids are greater than this.
+    // Passes on `queue` have `pass` behind them exactly if their positions are greater than this.
     [[nodiscard]] std::uint32_t concurrent_until(PassId pass, std::size_t queue) const {
         return concurrent_until_[index_of(pass) * queue_count_ + queue];
     }
     [[nodiscard]] bool happens_before(PassId earlier, const PassInfo& later) const {
-        return concurrent_until(earlier, index_of(later.queue)) < index_of(later.id);
+        return concurrent_until(earlier, index_of(later.queue)) < later.position;
     }
     [[nodiscard]] std::size_t queue_count() const { return queue_count_; }
 

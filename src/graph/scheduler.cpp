@@ -37,6 +37,7 @@ void Scheduler::schedule(Declarations& frame, const Timelines& timelines, const 
     split_barriers_ = options.split_barriers;
     event_count_ = 0;
     kept_waits_.clear();
+    answers_.clear();
     const bool has_many_queues = timelines.executing_queues.size() > 1;
     if (!has_many_queues && !options.split_barriers) return;
 
@@ -70,6 +71,18 @@ inline void Scheduler::order_after_history(const Use& use, FrameList<Use>::Itera
     }
 }
 
+inline Scheduler::ReadRelation Scheduler::relate(const ResourceType& type, const Use& earlier, const Use& later) {
+    if (type.same_access(earlier.erased_access, later.erased_access)) return ReadRelation::equal;
+    return type.reads_conflict(earlier.erased_access, later.erased_access) ? ReadRelation::conflicting
+                                                                           : ReadRelation::compatible;
+}
+
+bool Scheduler::reads_relate_as_before(const Declarations& frame) const {
+    return std::all_of(answers_.begin(), answers_.end(), [&](const Answer& answer) {
+        return relate(frame.type_of(answer.later->resource), *answer.earlier, *answer.later) == answer.relation;
+    });
+}
+
 // Equal reads are kept as one group, so that many readers cost no more each than few.
 void Scheduler::order_among_reads(const Use& use) {
     if (use.is_write() || use.erased_access == nullptr) return;
@@ -80,9 +93,10 @@ void Scheduler::order_among_reads(const Use& use) {
     ReadGroup*& groups = versions_[index_of(use.consumes)].read_groups;
     ReadGroup* own = nullptr;
     for (ReadGroup* group = groups; group != nullptr; group = group->next) {
-        if (type.same_access(group->leader->erased_access, use.erased_access)) {
+        const ReadRelation relation = answers_.add({group->leader, &use, relate(type, *group->leader, use)}).relation;
+        if (relation == ReadRelation::equal) {
             own = group;
-        } else if (type.reads_conflict(group->leader->erased_access, use.erased_access)) {
+        } else if (relation == ReadRelation::conflicting) {
             std::for_each_n(group->latest, timelines_->queue_count, follow);
             group->is_current = false;
             continue;
@@ -91,8 +105,8 @@ void Scheduler::order_among_reads(const Use& use) {
         if (leader != nullptr && (*frame_)[leader->pass].queue != pass_->queue) follow(leader);
     }
     if (own == nullptr) {
-        void* latest = frame_->arena.allocate(timelines_->queue_count * sizeof(void*), alignof(void*));
-        own = groups = frame_->arena.make<ReadGroup>(
+        void* latest = frame_->schedule_arena.allocate(timelines_->queue_count * sizeof(void*), alignof(void*));
+        own = groups = frame_->schedule_arena.make<ReadGroup>(
             ReadGroup{.leader = &use, .latest = static_cast<const Use**>(latest), .next = groups});
         std::uninitialized_fill_n(own->latest, timelines_->queue_count, nullptr);
     }
@@ -120,10 +134,10 @@ void Scheduler::acquire(const Use& use, const PassInfo& producer) {
         add_edge(*version.family_transfer->use, use);
         return;
     }
-    auto* transfer = frame_->arena.make<Transfer>(Transfer{
+    auto* transfer = frame_->schedule_arena.make<Transfer>(Transfer{
         .from = producer.id, .to = pass_->id, .from_queue = producer.queue, .to_queue = pass_->queue, .use = &use});
-    (*frame_)[producer.id].releases.append(*transfer, frame_->arena);
-    pass_->acquires.append(*transfer, frame_->arena);
+    (*frame_)[producer.id].releases.append(*transfer, frame_->schedule_arena);
+    pass_->acquires.append(*transfer, frame_->schedule_arena);
     version.latest_transfer = transfer;
     version.acquired_by |= queue_bit;
     if (family != FamilyId::none) version.family_transfer = transfer;
@@ -139,7 +153,7 @@ inline void Scheduler::add_edge(const Use& from, const Use& to) {
 }
 
 void Scheduler::add_event(PassInfo& source, const Use& from, const Use& to) {
-    Arena& arena = frame_->arena;
+    Arena& arena = frame_->schedule_arena;
     SyncEvent*& latest = latest_events_[index_of(source.id)];
     const bool is_listed = std::exchange(listed_for_[&from - frame_->uses.begin()], to.pass) == to.pass;
     if (latest != nullptr && latest->to == to.pass) {
@@ -156,7 +170,7 @@ void Scheduler::add_event(PassInfo& source, const Use& from, const Use& to) {
 }
 
 void Scheduler::add_waits() {
-    Arena& arena = frame_->arena;
+    Arena& arena = frame_->schedule_arena;
     std::array<Wait*, max_queues>& latest = latest_waits_[index_of(pass_->queue)];
     std::uint32_t own_waits = 0;  // a bit for each queue
     for (const ForeignEdge& edge : foreign_edges_) {
@@ -183,7 +197,7 @@ void Scheduler::cover_takeovers(Declarations& frame, const Lifetimes& lifetimes,
     auto next = kept_waits_.begin();
     for (const ResourceInfo* heir : lifetimes.transients()) {
         const PassInfo& first = frame[heir->uses.front().pass];
-        for (; next != kept_waits_.end() && next->pass->id <= first.id; ++next) {
+        for (; next != kept_waits_.end() && next->pass->position <= first.position; ++next) {
             latest[index_of(next->pass->queue)][index_of(next->wait->queue)] = next->wait;
         }
         std::uint32_t covered = 0;  // a bit for each awaited queue
@@ -192,7 +206,8 @@ void Scheduler::cover_takeovers(Declarations& frame, const Lifetimes& lifetimes,
                 if (last == PassId::none || frame[last].queue == first.queue) continue;
                 Wait& wait = find_ordering_wait(frame, precedence, latest[index_of(first.queue)], frame[last]);
                 const std::uint32_t bit = 1U << index_of(wait.queue);
-                if ((std::exchange(covered, covered | bit) & bit) == 0) cover_first_uses(wait, *heir, frame.arena);
+                if ((std::exchange(covered, covered | bit) & bit) == 0)
+                    cover_first_uses(wait, *heir, frame.schedule_arena);
             }
         }
     }

@@ -19,9 +19,19 @@ public:
     // Waits are scoped to stages, so the one that orders a change of memory must also hold back the new owner.
     void cover_takeovers(Declarations& frame, const Lifetimes& lifetimes, const Precedence& precedence) const;
 
+    // For a frame of the last one's shape: whether its accesses would lead to the same schedule.
+    [[nodiscard]] bool reads_relate_as_before(const Declarations& frame) const;
+
     [[nodiscard]] std::uint32_t event_count() const { return event_count_; }
 
 private:
+    enum class ReadRelation : std::uint8_t { equal, compatible, conflicting };
+    // All that a schedule learns of accesses. They are of the host's types, so they cannot be kept and compared.
+    struct Answer {
+        const Use* earlier;
+        const Use* later;
+        ReadRelation relation;
+    };
     // The reads of one version that have equal accesses.
     struct ReadGroup {
         const Use* leader = nullptr;         // may have changed the resource's state
@@ -47,6 +57,7 @@ private:
     // By waiting queue and by awaited queue, the latest wait. Its value is the watermark.
     using LatestWaits = std::array<std::array<Wait*, max_queues>, max_queues>;
 
+    static ReadRelation relate(const ResourceType& type, const Use& earlier, const Use& later);
     void order_after_history(const Use& use, FrameList<Use>::Iterator history);
     void order_among_reads(const Use& use);
     void acquire(const Use& use, const PassInfo& producer);
@@ -64,6 +75,7 @@ private:
     std::vector<PassId> listed_for_;         // by use: the latest pass whose event has it as a source
     Table<ForeignEdge> foreign_edges_;       // into `pass_`
     std::vector<KeptWait> kept_waits_;
+    Table<Answer> answers_;
     LatestWaits latest_waits_{};
 };
 

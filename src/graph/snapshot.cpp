@@ -86,7 +86,9 @@ void copy_passes(const detail::GraphState& state, Snapshot& snapshot) {
                                    .logical_queue = pass.logical_queue,
                                    .queue = pass.queue,
                                    .has_side_effect = pass.has_side_effect,
-                                   .signal = pass.signal});
+                                   .signal = pass.signal,
+                                   .position = pass.position,
+                                   .scope = std::string(pass.scope != nullptr ? pass.scope->path : "")});
         for (const Wait& wait : pass.waits) {
             snapshot.passes.back().waits.push_back({wait.queue, wait.value, indices_of(frame, wait.covers)});
         }

@@ -48,9 +48,14 @@ void GraphState::throw_foreign_handle(AnyHandle handle, const PassInfo* user) {
     throw Error(ErrorCode::foreign_handle, concat(who, " ", what, "; create or import the resource in this frame"));
 }
 
+const ResourceInfo& GraphState::info(AnyHandle handle) const {
+    if (!owns(handle)) throw_foreign_handle(handle, phase == Phase::in_setup ? &frame.passes.back() : nullptr);
+    return frame[frame[handle.version()].resource];
+}
+
 }  // namespace detail
 
-GraphCore::GraphCore() : state_(std::make_unique<detail::GraphState>()), arena_(&state_->frame.arena) {
+GraphCore::GraphCore() : state_(std::make_shared<detail::GraphState>()), arena_(&state_->frame.arena) {
     reset();
 }
 GraphCore::GraphCore(GraphCore&&) noexcept = default;
@@ -72,12 +77,7 @@ bool GraphCore::is_valid(AnyHandle handle) const noexcept {
 }
 
 const ResourceInfo& GraphCore::info(AnyHandle handle) const {
-    const detail::Declarations& frame = state_->frame;
-    if (!state_->owns(handle)) {
-        const bool in_setup = state_->phase == detail::Phase::in_setup;
-        detail::GraphState::throw_foreign_handle(handle, in_setup ? &frame.passes.back() : nullptr);
-    }
-    return frame[frame[handle.version()].resource];
+    return state_->info(handle);
 }
 
 const CompiledGraph& GraphCore::compiled() const {

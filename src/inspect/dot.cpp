@@ -63,7 +63,8 @@ void write_passes_and_versions(DotWriter& dot, const SnapshotWords& words) {
         const Snapshot::Pass& pass = snapshot.passes[index];
         const std::string state =
             pass.is_culled() ? "culled: " + pass.cull_reason : words.timeline(pass.queue, pass.signal);
-        dot.node(dot_id(static_cast<PassId>(index)), {pass.name, state, pass.has_side_effect ? "side effect" : ""},
+        dot.node(dot_id(static_cast<PassId>(index)),
+                 {joined({pass.scope, pass.name}, "/"), state, pass.has_side_effect ? "side effect" : ""},
                  pass.is_culled() ? culled_look : pass_look);
     }
     for (std::size_t index = 0; index < snapshot.versions.size(); ++index) {

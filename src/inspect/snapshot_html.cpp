@@ -80,6 +80,7 @@ private:
 
     void add_pass(const Snapshot::Pass& pass) {
         Diagram::Item item{.name = pass.name, .why = why_it_runs(pass)};
+        if (!pass.scope.empty()) item.facts.push_back({"Scope", pass.scope});
         std::vector<std::string> written;
         for (const bool writes : {false, true}) {
             for (const std::size_t index : pass.uses) {
@@ -184,7 +185,7 @@ private:
 }  // namespace
 
 std::string to_html(const Snapshot& snapshot, const ReportOptions& options) {
-    return render_page(SnapshotDiagram(snapshot, options).diagram());
+    return render_page(SnapshotDiagram(in_running_order(snapshot), options).diagram());
 }
 
 }  // namespace frameloom

@@ -36,7 +36,9 @@ SnapshotJson pass_json(const Snapshot::Pass& pass) {
             {"cull_reason", pass.cull_reason},
             {"signal", pass.signal},
             {"uses", pass.uses},
-            {"waits", array_of(pass.waits, wait_json)}};
+            {"waits", array_of(pass.waits, wait_json)},
+            {"position", pass.is_culled() ? SnapshotJson() : SnapshotJson(pass.position)},
+            {"scope", pass.scope}};
 }
 
 SnapshotJson use_json(const Snapshot::Use& use) {

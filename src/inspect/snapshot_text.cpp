@@ -37,7 +37,8 @@ std::string schedule_section(const SnapshotWords& words) {
     const std::vector<TextRow> lines = pass_lines(words);
     for (std::size_t index = 0; index < lines.size(); ++index) {
         const Snapshot::Pass& pass = words.snapshot.passes[index];
-        rows.push_back({pass.name, pass.is_culled() ? "culled" : words.timeline(pass.queue, pass.signal),
+        rows.push_back({joined({pass.scope, pass.name}, "/"),
+                        pass.is_culled() ? "culled" : words.timeline(pass.queue, pass.signal),
                         lines[index].empty() ? "nothing" : lines[index].front()});
         for (std::size_t line = 1; line < lines[index].size(); ++line) rows.push_back({"", "", lines[index][line]});
     }
@@ -64,7 +65,8 @@ std::string resources_section(const SnapshotWords& words) {
 }  // namespace
 
 std::string to_text(const Snapshot& snapshot, const ReportOptions& options) {
-    const SnapshotWords words{snapshot, options};
+    const Snapshot running = in_running_order(snapshot);
+    const SnapshotWords words{running, options};
     return concat(without_controls(joined({options.title, words.summary()}, ": ")), "\n\n", schedule_section(words),
                   "\n", resources_section(words), "\n",
                   aligned_rows({{"unshared", bytes_text(snapshot.unshared_bytes)},

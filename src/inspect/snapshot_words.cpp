@@ -82,6 +82,8 @@ std::vector<std::vector<PassId>> passes_by_signal(const Snapshot& snapshot) {
         const Snapshot::Pass& pass = snapshot.passes[index];
         if (!pass.is_culled()) queues[index_of(pass.queue)].push_back(static_cast<PassId>(index));
     }
+    for (std::vector<PassId>& passes : queues)
+        std::ranges::stable_sort(passes, {}, [&](PassId id) { return snapshot.passes[index_of(id)].signal; });
     return queues;
 }
 

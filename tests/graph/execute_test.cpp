@@ -12,7 +12,7 @@ void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
     ++allocation_count;
     return std::malloc(size);
 }
-void* operator new(std::size_t size) {
+[[gnu::noinline]] void* operator new(std::size_t size) {
     if (void* memory = operator new(size, std::nothrow)) return memory;
     throw std::bad_alloc();
 }

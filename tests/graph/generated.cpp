@@ -3,6 +3,8 @@
 #include <array>
 #include <random>
 
+#include "frameloom/graph/verify.hpp"
+
 #include "core/text.hpp"
 
 namespace frameloom::test {
@@ -143,7 +145,21 @@ const CompiledGraph& compile(SpecGraph& graph, const GraphSpec& spec) {
     return graph.compile(
         {.families = spec.families,
          .memory_requirements = [](const ResourceInfo& resource) { return *resource.descriptor<Cells>(); },
-         .placement_attempts = spec.placement_attempts});
+         .placement_attempts = spec.placement_attempts,
+         .order = spec.order,
+         .shuffle_seed = spec.shuffle_seed,
+         .reuse = spec.reuse});
+}
+
+Snapshot snapshot_of(SpecGraph& graph, const GraphSpec& spec) {
+    declare(graph, spec);
+    compile(graph, spec);
+    return take_snapshot(graph);
+}
+
+testing::AssertionResult is_sound(const Snapshot& snapshot) {
+    const std::vector<Violation> violations = verify(snapshot);
+    return violations.empty() ? testing::AssertionSuccess() : testing::AssertionFailure() << violations[0].message;
 }
 
 GraphSpec random_graph(std::uint32_t seed, std::size_t most_passes) {

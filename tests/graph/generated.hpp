@@ -4,7 +4,10 @@
 #include <optional>
 #include <vector>
 
+#include <gtest/gtest.h>
+
 #include "frameloom/graph/graph.hpp"
+#include "frameloom/graph/snapshot.hpp"
 
 // Graphs as data, so that they can be enumerated and drawn at random.
 
@@ -50,6 +53,9 @@ struct GraphSpec {
     std::vector<PassShape> passes;
     std::vector<FamilyId> families;
     std::uint32_t placement_attempts = 1;
+    PassOrder order = PassOrder::declared;
+    std::uint64_t shuffle_seed = 0;
+    bool reuse = true;
 };
 
 using SpecGraph = BasicGraph<>;
@@ -57,6 +63,9 @@ using SpecGraph = BasicGraph<>;
 // Resets the graph and declares passes "p0", "p1"... on resources "r0", "r1"...
 void declare(SpecGraph& graph, const GraphSpec& spec);
 const CompiledGraph& compile(SpecGraph& graph, const GraphSpec& spec);
+
+Snapshot snapshot_of(SpecGraph& graph, const GraphSpec& spec);
+testing::AssertionResult is_sound(const Snapshot& snapshot);
 
 // A graph that compiles, the same on every platform for one seed.
 GraphSpec random_graph(std::uint32_t seed, std::size_t most_passes = 30);

@@ -22,20 +22,9 @@ std::size_t from_environment(const char* name, std::size_t otherwise) {
     return text != nullptr ? std::stoul(text) : otherwise;
 }
 
-testing::AssertionResult is_sound(const Snapshot& snapshot) {
-    const std::vector<Violation> violations = verify(snapshot);
-    return violations.empty() ? testing::AssertionSuccess() : testing::AssertionFailure() << violations[0].message;
-}
-
 bool breaks(const Snapshot& snapshot, ViolationKind kind) {
     const std::vector<Violation> violations = verify(snapshot);
     return std::any_of(violations.begin(), violations.end(), [&](const Violation& each) { return each.kind == kind; });
-}
-
-Snapshot snapshot_of(SpecGraph& graph, const GraphSpec& spec) {
-    declare(graph, spec);
-    compile(graph, spec);
-    return take_snapshot(graph);
 }
 
 // Whether a refusal was deserved, judged from the same graph compiled without families.

@@ -8,8 +8,9 @@
 namespace frameloom {
 
 namespace detail {
-class Executor;
-}
+class PassRunner;
+class Execution;
+}  // namespace detail
 
 /// What a pass can reach of the graph while it executes. A backend derives its context from this and adds its own,
 /// such as a command buffer. Every call throws `wrong_state` outside a pass.
@@ -32,8 +33,8 @@ public:
     [[nodiscard]] const PassInfo& pass() const;
 
 private:
-    friend class detail::Executor;
-    const detail::GraphState* graph_ = nullptr;
+    friend class detail::PassRunner;
+    const detail::PassRunner* runner_ = nullptr;
     const PassInfo* pass_ = nullptr;
 };
 
@@ -45,9 +46,9 @@ public:
     void operator()() const;
 
 private:
-    friend class detail::Executor;
-    explicit PassBody(detail::Executor& executor) : executor_(&executor) {}
-    detail::Executor* executor_;
+    friend class detail::Execution;
+    explicit PassBody(detail::Execution& execution) : execution_(&execution) {}
+    detail::Execution* execution_;
 };
 
 /// Turns a schedule into an API's semaphores, events and submissions. For each surviving pass the graph creates the

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <concepts>
+#include <optional>
 #include <string_view>
 #include <type_traits>
 #include <utility>
@@ -55,6 +56,11 @@ public:
     void set_queue(QueueId queue) { graph_.set_queue(queue); }
     /// Sets bits that mean nothing to the graph, and keeps those set before. The backend finds them in `PassInfo`.
     void add_backend_flags(std::uint32_t flags) { graph_.open_pass().backend_flags |= flags; }
+    /// Keeps a copy of `data`, which means nothing to the graph, in place of any before. It is in `PassInfo` too.
+    template <class Data>
+    void set_backend_data(const Data& data) {
+        graph_.open_pass().backend_data = keep(data);
+    }
 
     /// As `GraphCore::descriptor`.
     template <class R>
@@ -88,25 +94,29 @@ public:
 
     /// Calls `setup(builder)` now and returns its result. If the pass survives, executing the graph calls
     /// `execute(result, context)` with a copy of that result, or `execute(context)`. `execute` is kept until the
-    /// next reset. Passes execute in the order in which they are added.
+    /// next reset. Passes execute in the order in which they are added, unless `compile` is asked for another.
     template <class Setup, class Execute>
     auto add_pass(std::string_view name, Setup&& setup, Execute&& execute) {
         using Result = std::decay_t<std::invoke_result_t<Setup&, Builder&>>;
-        begin_pass(name);
-        try {
-            Builder builder(*this);
-            if constexpr (std::is_void_v<Result>) {
+        Builder builder(*this);
+        if constexpr (std::is_void_v<Result>) {
+            declare_with(name, [&] {
                 setup(builder);
-                end_pass(keep_callback(std::forward<Execute>(execute)));
-            } else {
-                Result result = setup(builder);
-                end_pass(bind_result(result, std::forward<Execute>(execute)));
-                return result;
-            }
-        } catch (...) {
-            abandon_pass();
-            throw;
+                return keep_callback(std::forward<Execute>(execute));
+            });
+        } else {
+            std::optional<Result> result;
+            declare_with(name,
+                         [&] { return bind_result(result.emplace(setup(builder)), std::forward<Execute>(execute)); });
+            return Result(std::move(*result));
         }
+    }
+
+    /// A transient resource, which has no content until a pass writes it.
+    template <GraphResource<Context> R>
+    [[nodiscard]] Handle<R> create(std::string_view name, const typename R::Descriptor& descriptor) {
+        return Handle<R>(declare_transient(name, detail::resource_type<R, Context>,
+                                           arena_->make<typename R::Descriptor>(descriptor)));
     }
 
     /// Brings in an object that outlives the graph. The graph keeps `object` until the next reset and never calls
@@ -150,6 +160,12 @@ public:
     void execute(Context& context, QueueBackend& backend, RecycleQueue& recycle) { run(context, &backend, &recycle); }
 
 private:
+    template <class Function>
+    void declare_with(std::string_view name, Function setup) {
+        const auto call = [](void* closure) { return (*static_cast<Function*>(closure))(); };
+        declare_pass(name, call, &setup);
+    }
+
     template <class Function>
     detail::Callback keep_callback(Function&& function) {
         using Kept = std::decay_t<Function>;

@@ -15,7 +15,23 @@ struct ImportOptions {
     bool scratch = false;
     /// The logical queue whose family owns it now. A pass is added there to stand for the earlier work, so that a
     /// first use by another family gets its transfer. Without one, whoever uses it first must already own it.
-    std::optional<QueueId> owner;
+    std::optional<QueueId> owner{};
+};
+
+/// Keeps a scope open, from `GraphCore::open_scope` until it is destroyed.
+class OpenScope {
+public:
+    OpenScope(const OpenScope&) = delete;
+    OpenScope& operator=(const OpenScope&) = delete;
+    ~OpenScope();
+
+private:
+    friend class GraphCore;
+    OpenScope(std::shared_ptr<detail::GraphState> state, const ScopeInfo* outer);
+
+    std::shared_ptr<detail::GraphState> state_;
+    const ScopeInfo* outer_;
+    std::uint32_t frame_stamp_;
 };
 
 /// The part of a graph that does not depend on the backend's context; see `BasicGraph`.
@@ -40,6 +56,10 @@ public:
     [[nodiscard]] const typename R::Descriptor& descriptor(Handle<R> handle) const {
         return *static_cast<const typename R::Descriptor*>(info(handle).erased_descriptor);
     }
+
+    /// The passes added while the result lives are grouped under `name` in labels, timings and reports. Scopes nest,
+    /// and change no schedule.
+    [[nodiscard]] OpenScope open_scope(std::string_view name);
 
     /// Says that the resource has no single owner, so that several families may use one version of it.
     void mark_shared(AnyHandle handle);
@@ -70,9 +90,10 @@ private:
     friend class BasicPassBuilder;
     friend struct detail::GraphState;
 
+    // The library calls `setup`, so that it sees an error pass by even if the host is compiled without exceptions.
+    void declare_pass(std::string_view name, detail::Callback (*setup)(void* closure), void* closure);
     void begin_pass(std::string_view name);
     void end_pass(detail::Callback callback);
-    void abandon_pass() noexcept;
     PassInfo& open_pass();
     void set_queue(QueueId queue);
     AnyHandle declare_transient(std::string_view name, const detail::ResourceType& type, const void* descriptor);
@@ -86,7 +107,7 @@ private:
     void add_flush_point(detail::Callback callback, bool before);
     void run(PassResources& context, QueueBackend* backend, RecycleQueue* recycle);
 
-    std::unique_ptr<detail::GraphState> state_;
+    std::shared_ptr<detail::GraphState> state_;
     detail::Arena* arena_;
 };
 

@@ -70,6 +70,13 @@ enum class PassKind : std::uint8_t {
     finalize,  ///< Brings a resource to its final state: one write with that access, and no callback.
 };
 
+/// A named group of passes, from `GraphCore::open_scope`.
+struct ScopeInfo {
+    std::string_view name;  ///< Followed by a NUL.
+    std::string_view path;  ///< The names from the outermost scope to this one, joined by slashes.
+    const ScopeInfo* parent = nullptr;
+};
+
 /// A pass and its synchronization. A culled pass has none.
 struct PassInfo {
     std::string_view name;  ///< Followed by a NUL.
@@ -86,6 +93,9 @@ struct PassInfo {
     FrameList<SyncEvent> signal_events;
     FrameList<Transfer> acquires;
     FrameList<Transfer> releases;
+    std::uint32_t position = 0;          ///< Its index in `CompiledGraph::order`, unless it is culled.
+    const ScopeInfo* scope = nullptr;    ///< The innermost that was open when it was added.
+    const void* backend_data = nullptr;  ///< From `set_backend_data`.
 
     [[nodiscard]] bool is_culled() const { return signal == 0; }
 };
@@ -97,18 +107,25 @@ enum class ResourceKind : std::uint8_t {
     scratch,    ///< Outlives the graph, but its writers can be culled.
 };
 
-/// What a transient resource needs of a heap.
-struct MemoryRequirements {
-    std::uint64_t size = 0;          ///< 0 if the graph is not to place it.
-    std::uint64_t alignment = 1;     ///< A power of two.
-    std::uint32_t memory_class = 0;  ///< Any number. Classes share no heap.
-};
-
 /// Where a transient resource lies.
 struct Placement {
     std::uint32_t heap = 0;  ///< An index into `CompiledGraph::heaps`.
     std::uint64_t offset = 0;
     std::uint64_t size = 0;  ///< 0 if it is not placed.
+
+    bool operator==(const Placement&) const = default;
+};
+
+/// What a transient resource needs of a heap.
+struct MemoryRequirements {
+    std::uint64_t size = 0;          ///< 0 if the graph is not to place it.
+    std::uint64_t alignment = 1;     ///< A power of two.
+    std::uint32_t memory_class = 0;  ///< Any number. Classes share no heap.
+    /// Its place so far in one of `CompileOptions::kept_heaps`, if it has this size. It stays there unless another
+    /// that stays is alive in the same bytes, or more are alive together than the placement can compare in pairs.
+    Placement earlier{};
+
+    bool operator==(const MemoryRequirements&) const = default;
 };
 
 /// A resource, its lifetime and its memory. Only surviving passes count.
@@ -153,6 +170,8 @@ struct HeapInfo {
     std::uint32_t memory_class = 0;
     std::uint64_t size = 0;
     std::uint64_t alignment = 1;  ///< The largest that a resource in it asks for.
+
+    bool operator==(const HeapInfo&) const = default;
 };
 
 /// The schedule, lifetimes and placement of one frame.
@@ -166,6 +185,8 @@ struct CompiledGraph {
     std::uint32_t event_count = 0;
     std::uint64_t unshared_bytes = 0;   ///< The sizes of all placed resources together.
     std::uint64_t peak_live_bytes = 0;  ///< The most of those alive in any one pass: a floor for the heaps.
+    /// Stays the same exactly while the schedule and the placement are reused, and is never another graph's.
+    std::uint64_t stamp = 0;
 
     [[nodiscard]] const PassInfo& pass(PassId id) const { return passes[index_of(id)]; }
     [[nodiscard]] const ResourceInfo& resource(ResourceId id) const { return resources[index_of(id)]; }

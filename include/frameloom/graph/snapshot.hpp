@@ -58,6 +58,8 @@ struct Snapshot {
         std::string cull_reason;  ///< A sentence for people; empty if the pass survives.
         std::vector<std::size_t> uses;
         std::vector<Wait> waits;
+        std::uint32_t position = 0;
+        std::string scope{};  ///< Its path.
 
         [[nodiscard]] bool is_culled() const { return signal == 0; }
     };
@@ -98,5 +100,8 @@ struct Snapshot {
 
 /// Copies a graph, at any time between compiling and the next reset. Throws `wrong_state` otherwise.
 [[nodiscard]] Snapshot take_snapshot(const GraphCore& graph);
+
+/// The same with its passes and uses renumbered, so that ids follow the positions. Culled passes keep their ids.
+[[nodiscard]] Snapshot in_running_order(Snapshot snapshot);
 
 }  // namespace frameloom

@@ -286,16 +286,41 @@ private:
     std::vector<Violation> violations_;
 };
 
+// The other rules take the running order for what is meant, so it must keep what the declared order says.
+std::optional<std::string> find_overtaking(const Snapshot& declared) {
+    struct Latest {
+        const Snapshot::Pass* writer = nullptr;
+        const Snapshot::Pass* user = nullptr;
+    };
+    std::vector<Latest> by_resource(declared.resources.size());
+    for (const Snapshot::Use& use : declared.uses) {
+        const Snapshot::Pass& pass = declared.passes[index_of(use.pass)];
+        if (pass.is_culled()) continue;
+        Latest& latest = by_resource[index_of(use.resource)];
+        const Snapshot::Pass* earlier = use.is_write() ? latest.user : latest.writer;
+        if (earlier != nullptr && earlier->position > pass.position) {
+            return concat("pass '", pass.name, "' runs before pass '", earlier->name, "', whose use of '",
+                          declared.resources[index_of(use.resource)].name, "' it must follow");
+        }
+        if (use.is_write()) latest.writer = &pass;
+        if (latest.user == nullptr || latest.user->position < pass.position) latest.user = &pass;
+    }
+    return std::nullopt;
+}
+
 }  // namespace
 }  // namespace verifier
 
 std::vector<Violation> verify(const Snapshot& snapshot) {
     if (auto fault = verifier::find_malformed(snapshot)) return {{ViolationKind::malformed, std::move(*fault)}};
-    const verifier::Reachability order(snapshot);
+    if (auto fault = verifier::find_overtaking(snapshot)) return {{ViolationKind::unordered, std::move(*fault)}};
+    const Snapshot running = in_running_order(snapshot);
+    if (auto fault = verifier::find_misplaced_signal(running)) return {{ViolationKind::malformed, std::move(*fault)}};
+    const verifier::Reachability order(running);
     if (const auto stuck = order.stuck_pass()) {
-        return {{ViolationKind::deadlock, concat("pass '", snapshot.passes[*stuck].name, "' waits for ever")}};
+        return {{ViolationKind::deadlock, concat("pass '", running.passes[*stuck].name, "' waits for ever")}};
     }
-    return verifier::Rules(snapshot, order).check();
+    return verifier::Rules(running, order).check();
 }
 
 }  // namespace frameloom

@@ -78,8 +78,10 @@ std::optional<std::string> find_malformed(const Snapshot& snapshot) {
     check_each("resource", snapshot.resources);
     check_each("event", snapshot.events);
     check_each("transfer", snapshot.transfers);
-    if (fault) return fault;
+    return fault;
+}
 
+std::optional<std::string> find_misplaced_signal(const Snapshot& snapshot) {
     std::vector<std::uint32_t> counts(snapshot.families.size());
     for (const Snapshot::Pass& pass : snapshot.passes) {
         if (!pass.is_culled() && pass.signal != ++counts[index_of(pass.queue)]) {
