@@ -114,6 +114,9 @@ const CompiledGraph& Backend::compile(Graph& graph) {
         .memory = context.options.memory,
         .placement_attempts = context.options.placement_attempts,
         .max_heap_size = context.max_allocation_size / page * page,  // Heaps are allocated in whole pages.
+        .order = context.options.order,
+        .shuffle_seed =
+            context.options.order == PassOrder::shuffled ? context.options.shuffle_seed + frame().number : 0,
     });
     state_->bound.bind(compiled, context, pool);
     state_->compiled_graph = &graph;

@@ -66,6 +66,23 @@ TEST(SnapshotReport, TextTellsTheScheduleAndWhyAPassIsCulled) {
     EXPECT_TRUE(has_each(to_text(awkward_snapshot()), {awkward_name, "bad \xFF?"}));
 }
 
+TEST(SnapshotReport, PassesAreListedAsTheyRunWithTheirScopes) {
+    Scene scene;
+    for (const std::string chain : {"left", "right"}) {
+        const OpenScope scope = scene.graph.open_scope(chain);
+        scene.add("make", {.writes = {chain}});
+        scene.add("show", {.reads = {chain}, .side_effect = true});
+    }
+    scene.graph.compile({.order = PassOrder::fewest_barriers});
+    const Snapshot snapshot = take_snapshot(scene.graph);
+    const std::string text = to_text(snapshot);
+    EXPECT_TRUE(has_each(text, {"left/make", "right/make", "left/show", "right/show"}));
+    EXPECT_LT(text.find("right/make"), text.find("left/show"));
+    const auto second = nlohmann::json::parse(to_json(snapshot)).at("passes").at(1);
+    EXPECT_EQ(second.at("scope"), "left");
+    EXPECT_EQ(second.at("position"), 2);
+}
+
 TEST(SnapshotReport, JsonHoldsEveryPartOfTheSnapshot) {
     using Json = nlohmann::json;
     const Json json = Json::parse(to_json(deferred_snapshot()));

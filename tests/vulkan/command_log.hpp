@@ -72,6 +72,7 @@ struct Command {
     Id event = 0;
     Touch touch;
     std::vector<VkRenderingAttachmentInfo> attachments;  // Colour, then depth.
+    std::vector<std::string> labels;                     // All that were open, from the outermost.
 };
 
 struct LoggedSemaphore {

@@ -135,7 +135,8 @@ struct Driver {
 
     static void append(VkCommandBuffer commands, Command command) {
         auto& recording = current->recordings_[id_of(commands)];
-        command.label = recording.label;
+        if (!recording.labels.empty()) command.label = recording.labels.back();
+        command.labels = recording.labels;
         recording.commands.push_back(std::move(command));
     }
 
@@ -310,10 +311,11 @@ struct Driver {
             append(commands, std::move(command));
         };
         vk.vkCmdBeginDebugUtilsLabelEXT = [](VkCommandBuffer commands, const VkDebugUtilsLabelEXT* label) {
-            if (current->is_logging) current->recordings_[id_of(commands)].label = label->pLabelName;
+            if (current->is_logging) current->recordings_[id_of(commands)].labels.emplace_back(label->pLabelName);
         };
         vk.vkCmdEndDebugUtilsLabelEXT = [](VkCommandBuffer commands) {
-            current->recordings_[id_of(commands)].label.clear();
+            auto& labels = current->recordings_[id_of(commands)].labels;
+            if (!labels.empty()) labels.pop_back();
         };
         vk.vkQueueSubmit2 = [](VkQueue queue, auto, const VkSubmitInfo2* info, auto) { return submit(queue, *info); };
         vk.vkWaitSemaphores = [](auto, const VkSemaphoreWaitInfo* info, auto timeout) { return wait(*info, timeout); };

@@ -52,7 +52,7 @@ private:
 
     struct Recording {
         Id pool = 0;
-        std::string label;
+        std::vector<std::string> labels;
         std::vector<Command> commands;
     };
 

@@ -19,6 +19,9 @@ const auto all_variants = ::testing::Values(
     Variant{"Defaults", {}}, Variant{"Unshared", {.frames_in_flight = 3, .memory = MemoryMode::unshared}},
     Variant{"OneQueue", {.frames_in_flight = 3, .async_queues = false}},
     Variant{"SplitBarriers", {.frames_in_flight = 3, .time_passes = true, .split_barriers = true}},
+    Variant{"FewestBarriers", {.order = PassOrder::fewest_barriers}},
+    Variant{"LeastMemory", {.order = PassOrder::least_memory}},
+    Variant{"Shuffled", {.frames_in_flight = 3, .order = PassOrder::shuffled, .shuffle_seed = 7}},
     Variant{"NothingMerged", {.frames_in_flight = 1, .merge_submissions = false, .merge_barriers = false}});
 
 std::string variant_name(const ::testing::TestParamInfo<Variant>& info) {

@@ -29,7 +29,12 @@ struct ResourceSpec {
     bool persistent = false;  ///< Keeps what was written for the next frame. Otherwise each frame starts it afresh.
     /// What it starts as; zeros if null. Slices, or the faces +X, -X, +Y, -Y, +Z and -Z, follow one another.
     std::shared_ptr<const std::vector<std::byte>> data;
-    Encoding encoding{.kind = OutputKind::data};
+    // A designated initializer would warn under -Wextra.
+    Encoding encoding = [] {
+        Encoding values;
+        values.kind = OutputKind::data;
+        return values;
+    }();
     Location location;  ///< Where it was declared.
 };
 

@@ -54,8 +54,8 @@ public:
     bool discards = false;
     bool clears = false;
     std::uint8_t resolved_attachment = 0;
-    Range mips;
-    Range layers;
+    Range mips{};
+    Range layers{};
     VkPipelineStageFlags2 stages = 0;
     std::array<std::uint32_t, 4> clear_bits{};  ///< The bits of a `VkClearValue`.
 

@@ -29,6 +29,10 @@ struct BackendOptions {
     bool merge_submissions = true;         ///< False submits each pass by itself.
     bool merge_barriers = true;            ///< A pass's barriers join an earlier pass's if all of them can.
     bool split_barriers = false;           ///< Events instead of barriers, between passes that are not neighbours.
+
+    /// Any but `declared` needs every dependency between passes to be a declared use.
+    PassOrder order = PassOrder::declared;
+    std::uint64_t shuffle_seed = 0;  ///< The frame's number is added, so each frame tries another order.
 };
 
 /// One of the frames of a backend.
@@ -40,8 +44,8 @@ struct Frame {
 
 /// The host's semaphores for a whole frame. `ImportIntoOptions` has finer ones.
 struct SubmitOptions {
-    std::span<const Semaphore> waits;    ///< No pass starts before these.
-    std::span<const Semaphore> signals;  ///< Signalled when every pass on every queue has finished.
+    std::span<const Semaphore> waits{};    ///< No pass starts before these.
+    std::span<const Semaphore> signals{};  ///< Signalled when every pass on every queue has finished.
 };
 
 /// How a long-lived image is, or was, created.
@@ -74,6 +78,7 @@ struct PassTime {
     std::string name;
     double gpu_ms = 0;
     PassId pass = PassId::none;  ///< In that frame's graph.
+    std::string scope{};         ///< As `ScopeInfo::path`.
 };
 
 /// GPU times of one finished frame.

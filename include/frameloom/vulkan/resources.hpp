@@ -49,8 +49,8 @@ private:
 };
 
 struct ImageDescriptor {
-    Extent extent;
-    ImageFormat format;
+    Extent extent{};
+    ImageFormat format{};
     std::uint32_t mips = 1;
     std::uint32_t layers = 1;
     std::uint32_t depth = 1;  ///< More than one makes a 3D image.
@@ -66,12 +66,12 @@ struct BufferDescriptor {
 
 /// A part of an image, and how a shader sees it.
 struct ViewOptions {
-    Range mips;
-    Range layers;
+    Range mips{};
+    Range layers{};
     /// By default the image's. An 8-bit sRGB or BGRA image with storage usage also has its UNORM and RGBA forms.
-    ImageFormat format;
-    std::optional<VkImageViewType> type;  ///< By default 3D, cube or array where the layers make one, else 2D.
-    VkImageAspectFlags aspects = 0;       ///< By default colour, or depth if it has any, or stencil.
+    ImageFormat format{};
+    std::optional<VkImageViewType> type{};  ///< By default 3D, cube or array where the layers make one, else 2D.
+    VkImageAspectFlags aspects = 0;         ///< By default colour, or depth if it has any, or stencil.
 
     bool operator==(const ViewOptions&) const = default;
 };
@@ -96,8 +96,8 @@ struct Semaphore {
 /// signals even if no pass uses the resource.
 struct ImportIntoOptions {
     bool scratch = false;  ///< Its content is not needed after the frame, so its writers can be culled.
-    Semaphore ready;       ///< Awaited by the passes that use it, and no earlier one: a swapchain's acquire.
-    Semaphore done;        ///< Signalled after its last pass: what a present waits for.
+    Semaphore ready{};     ///< Awaited by the passes that use it, and no earlier one: a swapchain's acquire.
+    Semaphore done{};      ///< Signalled after its last pass: what a present waits for.
 };
 
 namespace detail {

@@ -24,6 +24,7 @@ bool PassTimer::start(const DeviceContext& context, VkCommandBuffer commands, co
     const std::uint32_t clock_bits = context.queues.properties[pass.queue].timestampValidBits;
     if (!context.options.time_passes || clock_bits == 0 || pass.kind != PassKind::ordinary) return false;
     timed_[count_].name = pass.name;
+    timed_[count_].scope = pass.scope ? pass.scope->path : std::string_view();
     timed_[count_].pass = pass.id;
     timed_[count_].clock_bits = clock_bits;
     context.vk.vkCmdWriteTimestamp2(commands, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, pool_.get(), 2 * count_++);
@@ -49,6 +50,7 @@ void PassTimer::read(const DeviceContext& context, std::uint64_t frame, FrameTim
         const std::uint64_t valid = UINT64_MAX >> (64 - timed_[i].clock_bits);
         const std::uint64_t elapsed = (ticks_[2 * i + 1] - ticks_[2 * i]) & valid;
         timings.passes[i].name = timed_[i].name;
+        timings.passes[i].scope = timed_[i].scope;
         timings.passes[i].pass = timed_[i].pass;
         timings.passes[i].gpu_ms = static_cast<double>(elapsed) * context.properties.limits.timestampPeriod * 1e-6;
     }

@@ -24,6 +24,7 @@ public:
 private:
     struct Timed {
         std::string name;
+        std::string scope;
         PassId pass = PassId::none;
         std::uint32_t clock_bits = 0;
     };

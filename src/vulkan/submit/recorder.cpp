@@ -64,6 +64,7 @@ const VkRenderingInfo& Recorder::rendering_of(const Recorder* recorder) {
 void Recorder::record(Graph& graph, const FramePlan& plan, std::span<const VkCommandBuffer> buffers) {
     plan_ = &plan;
     buffers_ = buffers;
+    open_scopes_.assign(plan.batches.size(), nullptr);
     for (next_step_ = 0; next_step_ < FramePlan::first_pass_step; ++next_step_) {
         if (plan.steps[next_step_].after.empty()) continue;
         enter_step(next_step_);
@@ -77,6 +78,27 @@ void Recorder::record(Graph& graph, const FramePlan& plan, std::span<const VkCom
     } catch (...) {
         timer.forget();
         throw;
+    }
+    for (std::size_t batch = 0; batch < open_scopes_.size(); ++batch) enter_scope(batch, nullptr);
+}
+
+void Recorder::begin_label(VkCommandBuffer commands, std::string_view name) const {
+    const VkDebugUtilsLabelEXT label{.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, .pLabelName = name.data()};
+    vk_.vkCmdBeginDebugUtilsLabelEXT(commands, &label);
+}
+
+// Ends the labels of the scopes that this one is not in, and begins those that are missing.
+void Recorder::enter_scope(std::size_t batch, const ScopeInfo* scope) {
+    const ScopeInfo*& open = open_scopes_[batch];
+    while (open != scope) {
+        const ScopeInfo* inner = scope;
+        while (inner && inner->parent != open) inner = inner->parent;
+        if (inner) {
+            begin_label(buffers_[batch], inner->name);
+        } else {
+            vk_.vkCmdEndDebugUtilsLabelEXT(buffers_[batch]);
+        }
+        open = inner ? inner : open->parent;
     }
 }
 
@@ -94,9 +116,8 @@ void Recorder::before_pass(const PassInfo& pass) {
         vk_.vkCmdSetScissor(commands_, 0, 1, &nothing);
     }
     if (context_.labels) {
-        const VkDebugUtilsLabelEXT label{.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT,
-                                         .pLabelName = pass.name.data()};
-        vk_.vkCmdBeginDebugUtilsLabelEXT(commands_, &label);
+        enter_scope(step_->batch, pass.scope);
+        begin_label(commands_, pass.name);
     }
     for (const SyncEvent& awaited : pass.wait_events) {
         const auto barriers = plan_->events[index_of(awaited.id)];

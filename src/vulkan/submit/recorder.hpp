@@ -28,6 +28,8 @@ private:
     std::uint64_t timeline_base(QueueId queue) override;
 
     void enter_step(std::uint32_t index);
+    void begin_label(VkCommandBuffer commands, std::string_view name) const;
+    void enter_scope(std::size_t batch, const ScopeInfo* scope);
     void begin_rendering() const;
     void record_barriers(std::span<const Barrier> barriers);
     [[nodiscard]] VkEvent event(EventId id);
@@ -44,6 +46,7 @@ private:
 
     const FramePlan* plan_ = nullptr;
     std::span<const VkCommandBuffer> buffers_;
+    std::vector<const ScopeInfo*> open_scopes_;  // By batch, the innermost whose label is open.
     std::uint32_t next_step_ = 0;
     const FrameStep* step_ = nullptr;
     VkCommandBuffer commands_ = VK_NULL_HANDLE;
