@@ -26,7 +26,7 @@ std::ptrdiff_t place_of(const video::Picture& picture, std::size_t component, st
 }
 
 std::vector<std::byte> sample_to_bytes(const PictureFormat& format, double value) {
-    const auto word = static_cast<std::uint32_t>(std::max(value, 0.0)) << format.shift;
+    const auto word = static_cast<std::uint32_t>(std::fmax(value, 0.0)) << format.shift;
     std::vector<std::byte> bytes{static_cast<std::byte>(word), static_cast<std::byte>(word >> 8)};
     if (const auto floats = float_format(format)) {
         bytes = encode_texels(std::vector<Texel>{{static_cast<float>(value)}}, {1, 1}, *floats).bytes;
