@@ -1,4 +1,5 @@
 #include <lcms2.h>
+#include <zlib.h>
 
 #include "app/program.hpp"
 
@@ -17,6 +18,27 @@ const std::string hdr10_encoder = "-c:v libx265 -pix_fmt yuv420p10le -colorspace
 
 bool says(const std::string& text, std::string_view words) {
     return text.find(words) != std::string::npos;
+}
+
+std::string png_number(std::size_t value) {
+    return {static_cast<char>(value >> 24), static_cast<char>(value >> 16), static_cast<char>(value >> 8),
+            static_cast<char>(value)};
+}
+
+// Adds a chunk after the header. Which chunks ImageMagick writes depends on its version and on how it was built.
+std::string with_png_chunk(std::string png, const std::string& type, const std::string& data) {
+    constexpr std::size_t header_end = 33;
+    const std::string body = type + data;
+    const uLong sum = crc32_z(0, reinterpret_cast<const Bytef*>(body.data()), body.size());
+    return png.insert(header_end, png_number(data.size()) + body + png_number(sum));
+}
+
+std::string with_png_profile(const std::string& png, const std::string& profile) {
+    uLongf size = compressBound(profile.size());
+    std::string packed(size, '\0');
+    compress(reinterpret_cast<Bytef*>(packed.data()), &size, reinterpret_cast<const Bytef*>(profile.data()),
+             profile.size());
+    return with_png_chunk(png, "iCCP", "icc" + std::string(2, '\0') + packed.substr(0, size));
 }
 
 // ProPhoto's primaries with a gamma of 1.8.
@@ -46,7 +68,7 @@ protected:
         cmsCloseProfile(usual);
         cmsCloseProfile(wide);
         encode(values, "rgb48le", "16x16", "bare.png");
-        output_of("convert bare.png -profile wide.icc -depth 16 wide.png");
+        write("wide.png", with_png_profile(read("bare.png"), read("wide.icc")));
         return srgb;
     }
 
@@ -112,8 +134,8 @@ TEST_F(FileColors, ExrKeepsPrimariesAsChromaticities) {
 TEST_F(FileColors, APngsGammaCountsUnlessItIsTheUsualOne) {
     encode(Bytes{128, 128, 128}, "rgb24", "1x1", "grey.png");
     for (const auto& [gamma, light] :
-         {std::pair{"0.45455", 0.215861}, {"0.55556", std::pow(128 / 255.0, 1.8)}, {"1", 128 / 255.0}}) {
-        output_of(concat("convert grey.png -set gamma ", gamma, " -define png:exclude-chunk=sRGB,cHRM PNG24:in.png"));
+         {std::pair{45455U, 0.215861}, {55556U, std::pow(128 / 255.0, 1.8)}, {100000U, 128 / 255.0}}) {
+        write("in.png", with_png_chunk(read("grey.png"), "gAMA", png_number(gamma)));
         output_of("frameloom run copy -i in.png -o out.exr");
         EXPECT_NEAR(decode<float>("out.exr", "gbrpf32le").at(0), light, 1e-3) << gamma;
     }
