@@ -118,7 +118,8 @@ void ProgramTest::write_chain(const std::string& stem, const std::string& body, 
 // Options that say that raw samples are already what the output is tagged as. Otherwise FFmpeg converts the matrix and
 // the range from version 7 on, and premultiplies for EXR from 8.1 on.
 std::string ProgramTest::tags_of(const std::string& output) {
-    std::string options = repeated(output, {"-colorspace ", "-color_range ", "-color_primaries ", "-color_trc "});
+    std::string options = repeated(
+        output, {"-colorspace ", "-color_range ", "-color_primaries ", "-color_trc ", "-chroma_sample_location "});
     if (output.find(".exr") != std::string::npos) {
         options += " $(ffmpeg_has filter=setparams alpha_mode && echo -alpha_mode premultiplied)";
     }
@@ -133,6 +134,10 @@ std::string ProgramTest::probe(const std::string& file, const std::string& entri
 void ProgramTest::make_video(int frames, const std::string& output, const std::string& size) {
     output_of(concat("ffmpeg -f lavfi", repeated(output, {"-color_primaries ", "-color_trc "}),
                      " -i testsrc=r=25:s=", size, ",trim=end_frame=", frames, " ", output));
+}
+
+std::string ProgramTest::shown_at(const std::string& time) {
+    return concat("-vf 'setpts=", time, "' -fps_mode passthrough -bsf:v setts=pts=PTS:dts=DTS:duration=0.04/TB ");
 }
 
 }  // namespace frameloom::test
