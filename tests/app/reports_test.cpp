@@ -58,7 +58,9 @@ TEST_F(Reports, TimingsNameTheStageThatARunWaitsFor) {
     make_video(9, "-pix_fmt yuv420p in.y4m", "256x192");
     const std::string run = "frameloom run stored.toml --stage fragment --timings ";
     output_of(run + "-i in.y4m -o out.y4m --stats stats.json");  // Also fills the shader cache.
-    EXPECT_EQ(nlohmann::json::parse(read("stats.json"))["conversions"][0]["name"], "unpack_chroma");
+    const auto stats = nlohmann::json::parse(read("stats.json"));
+    EXPECT_EQ(stats["conversions"][0]["name"], "unpack_chroma");
+    EXPECT_EQ(stats["passes"].back()["name"], "to_chroma");
     // Each pipe holds less than two frames, and stalls for far longer than any frame takes.
     const std::string reading = output_of("(head -c 300000; sleep 3; cat) < in.y4m | " + run + "-i - -o out.y4m");
     EXPECT_TRUE(has(reading, "to_chroma") && has(reading, "the slowest stage is decode")) << reading;

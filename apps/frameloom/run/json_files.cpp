@@ -61,8 +61,12 @@ std::vector<Matrix> read_cameras(const std::filesystem::path& file) {
 }
 
 std::string stats_json(std::uint64_t target_bytes, const RunTimes& times) {
-    const Json stats{
-        {"target_bytes", target_bytes}, {"passes", to_json(times.passes)}, {"conversions", to_json(times.conversions)}};
+    Json stats{{"target_bytes", target_bytes}, {"passes", to_json(times.passes)}, {"conversions", Json::array()}};
+    for (const Json& pass : to_json(times.conversions)) {
+        // Readers of the file count on finding these two among the passes.
+        const bool makes_plane = pass["name"] == "to_luma" || pass["name"] == "to_chroma";
+        stats[makes_plane ? "passes" : "conversions"].push_back(pass);
+    }
     return stats.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
