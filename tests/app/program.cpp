@@ -136,8 +136,4 @@ void ProgramTest::make_video(int frames, const std::string& output, const std::s
                      " -i testsrc=r=25:s=", size, ",trim=end_frame=", frames, " ", output));
 }
 
-std::string ProgramTest::shown_at(const std::string& time) {
-    return concat("-vf 'setpts=", time, "' -fps_mode passthrough -bsf:v setts=pts=PTS:dts=DTS:duration=0.04/TB ");
-}
-
 }  // namespace frameloom::test

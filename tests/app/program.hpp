@@ -74,10 +74,6 @@ protected:
     // A moving test picture, with `output` as for `encode`.
     void make_video(int frames, const std::string& output, const std::string& size = "32x24");
 
-    // Options for `encode` and `make_video` that show frame N at `time`, in 25ths of a second. They state how long the
-    // last frame lasts, which FFmpeg 7 forgets once times are changed.
-    static std::string shown_at(const std::string& time);
-
     std::filesystem::path folder;
 
 private:

@@ -47,8 +47,8 @@ TEST_F(VideoEncoding, AnimationsKeepTheirColoursHolesAndDelays) {
         const bool is_hole = pixel >= 12 * 12 && pixel % 5 == 0;
         pixels[4 * pixel + 3] = is_hole ? 0 : 255;
     }
-    encode(pixels, "rgba", "12x12", shown_at("N*N*5") + "-c:v png in.mov");
-    output_of("for out in out.gif out.webp; do frameloom run stored.toml -i in.mov -o $out; done");
+    encode(pixels, "rgba", "12x12", "-c:v png -bsf:v 'setts=ts=PTS*N*5' in.mkv");
+    output_of("for out in out.gif out.webp; do frameloom run stored.toml -i in.mkv -o $out; done");
     const auto shown = [](Bytes picture) {
         for (std::size_t at = 0; at < picture.size(); ++at) picture[at] = picture[at | 3] == 0 ? 0 : picture[at];
         return picture;

@@ -137,7 +137,10 @@ TEST_F(Video, RotationIsApplied) {
 }
 
 TEST_F(Video, VariableTimestampsAndTheSoundAreKept) {
-    make_video(6, with_tone + shown_at("N*N") + "-pix_fmt yuv420p in.mp4");
+    // Without a duration for the last frame, FFmpeg 7 ends the file before it.
+    make_video(6, with_tone +
+                      "-vf setpts=N*N -fps_mode passthrough -bsf:v setts=pts=PTS:dts=DTS:duration=0.04/TB "
+                      "-pix_fmt yuv420p in.mp4");
     const std::string sound = " -map a -c copy -f data - | md5sum";
     for (const std::string out : {"out.mp4", "out.mkv"}) {
         output_of("frameloom run linear.toml -i in.mp4 -o " + out);
