@@ -70,7 +70,8 @@ TEST_F(SafeOutputs, DumpingManySmallPassesTakesLittleMemory) {
     std::string chain;
     for (int pass = 0; pass < 300; ++pass) chain += pass_text(concat("p", pass), "color = texture(sourceTex, uv);");
     write("many.toml", chain);
-    const std::string run = "frameloom run many.toml --size 8x8 -o out.png --no-fuse";
+    // AddressSanitizer would hold on to 256 MiB of freed memory.
+    const std::string run = "ASAN_OPTIONS=quarantine_size_mb=0 frameloom run many.toml --size 8x8 -o out.png --no-fuse";
     const Outcome plain = shell(run);
     const Outcome dumping = shell(run + " --dump-all passes");
     ASSERT_EQ(plain.status + dumping.status, 0) << dumping.err;
