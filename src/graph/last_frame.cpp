@@ -31,7 +31,7 @@ bool LastFrame::take_if_same_shape(const Declarations& frame, const CompileOptio
 }
 
 bool LastFrame::has_same_options(const CompileOptions& options) const {
-    return plain_options(options_) == plain_options(options) && std::ranges::equal(families_, options.families) &&
+    return options_ == plain_options(options) && std::ranges::equal(families_, options.families) &&
            std::ranges::equal(fold_, options.fold) && std::ranges::equal(logical_families_, options.logical_families);
 }
 
@@ -101,12 +101,7 @@ void LastFrame::keep(const Declarations& frame, const CompileOptions& options) {
     families_.assign(options.families.begin(), options.families.end());
     fold_.assign(options.fold.begin(), options.fold.end());
     logical_families_.assign(options.logical_families.begin(), options.logical_families.end());
-    options_ = {.split_barriers = options.split_barriers,
-                .memory = options.memory,
-                .placement_attempts = options.placement_attempts,
-                .max_heap_size = options.max_heap_size,
-                .order = options.order,
-                .shuffle_seed = options.shuffle_seed};
+    options_ = plain_options(options);
     is_kept_ = true;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tuple>
 #include <vector>
 
 #include "frameloom/graph/compile_options.hpp"
@@ -54,6 +55,8 @@ private:
         const void* type;
     };
 
+    using PlainOptions = std::tuple<bool, MemoryMode, std::uint32_t, std::uint64_t, PassOrder, std::uint64_t>;
+
     [[nodiscard]] bool has_same_options(const CompileOptions& options) const;
     [[nodiscard]] bool has_same_rows(const Declarations& frame) const;
 
@@ -65,7 +68,7 @@ private:
     std::vector<FamilyId> families_;
     std::vector<QueueId> fold_;
     std::vector<FamilyId> logical_families_;
-    CompileOptions options_;  // with no spans and no callback
+    PlainOptions options_;
 };
 
 }  // namespace frameloom::detail
