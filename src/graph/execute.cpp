@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "frameloom/core/error.hpp"
+#include "frameloom/graph/detail/graph_link.hpp"
 
 #include "core/text.hpp"
 #include "graph/state.hpp"
@@ -94,7 +95,7 @@ private:
 
     void end_life(ResourceInfo& resource) {
         const ResourceType& type = frame_.type_of(resource.id);
-        if (backend_ == nullptr || type.retire == nullptr) {
+        if (backend_ == nullptr) {
             type.destroy(std::exchange(resource.erased_object, nullptr));
             return;
         }
@@ -146,24 +147,16 @@ bool GraphLink::is_alive() const {
     return !owner_.expired() && state_->frame_stamp == frame_stamp_;
 }
 
-const ResourceInfo& GraphLink::info(AnyHandle handle) const {
-    return state_->info(handle);
-}
-
-void GraphLink::execute(PassResources& context, QueueBackend& backend, RecycleQueue& recycle) const {
-    Execution(*state_, context, &backend, &recycle).run_in_turn();
-}
-
 void GraphLink::execute_in_lanes(PassResources& context, QueueBackend& backend, RecycleQueue& recycle,
                                  std::size_t lane_count, const std::function<void()>& run_passes) const {
     Execution(*state_, context, &backend, &recycle).run_in_lanes(lane_count, run_passes);
 }
 
-void GraphLink::run(std::size_t lane, const PassInfo& pass, PassResources& context, PassEnds ends) const {
+void GraphLink::run(std::size_t lane, const PassInfo& pass, PassResources& context) const {
     PassRunner& runner = state_->lanes[lane];
     runner.enter(pass, context);
     try {
-        runner.run(context, ends);
+        runner.run(context);
     } catch (...) {
         PassRunner::leave(context);
         throw;

@@ -28,22 +28,18 @@ void PassRunner::leave(PassResources& context) {
     context.pass_ = nullptr;
 }
 
-void PassRunner::run(PassResources& context, PassEnds ends) const {
+void PassRunner::run(PassResources& context) const {
     const Declarations& frame = state_->frame;
     const PassInfo& pass = *context.pass_;
     const auto call = [&context](const Callback& callback) { callback.run(callback.closure, context); };
-    if (ends.start) {
-        if (with_transfers_ && !pass.acquires.empty())
-            call_transfer_hooks(pass.acquires, &ResourceType::pre_acquire, &Transfer::from_queue, context);
-        if (frame.has_use_hooks) call_use_hooks(pass, context);
-        for (const Callback& flush : frame.pre_execution) call(flush);
-    }
+    if (with_transfers_ && !pass.acquires.empty())
+        call_transfer_hooks(pass.acquires, &ResourceType::pre_acquire, &Transfer::from_queue, context);
+    if (frame.has_use_hooks) call_use_hooks(pass, context);
+    for (const Callback& flush : frame.pre_execution) call(flush);
     call(frame.callbacks[index_of(pass.id)]);
-    if (ends.finish) {
-        if (with_transfers_ && !pass.releases.empty())
-            call_transfer_hooks(pass.releases, &ResourceType::pre_release, &Transfer::to_queue, context);
-        for (const Callback& flush : frame.post_execution) call(flush);
-    }
+    if (with_transfers_ && !pass.releases.empty())
+        call_transfer_hooks(pass.releases, &ResourceType::pre_release, &Transfer::to_queue, context);
+    for (const Callback& flush : frame.post_execution) call(flush);
 }
 
 void PassRunner::call_use_hooks(const PassInfo& pass, PassResources& context) const {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "frameloom/graph/detail/graph_link.hpp"
+#include "frameloom/graph/execution.hpp"
 
 #include "graph/declarations.hpp"
 
@@ -16,7 +16,7 @@ public:
 
     // From here until `leave`, `context` reaches what the pass declared.
     void enter(const PassInfo& pass, PassResources& context);
-    void run(PassResources& context, PassEnds ends = {}) const;
+    void run(PassResources& context) const;
     static void leave(PassResources& context);
 
     [[nodiscard]] const ResourceInfo& admitted(AnyHandle handle, const PassInfo& user) const;

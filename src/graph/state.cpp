@@ -48,11 +48,6 @@ void GraphState::throw_foreign_handle(AnyHandle handle, const PassInfo* user) {
     throw Error(ErrorCode::foreign_handle, concat(who, " ", what, "; create or import the resource in this frame"));
 }
 
-const ResourceInfo& GraphState::info(AnyHandle handle) const {
-    if (!owns(handle)) throw_foreign_handle(handle, phase == Phase::in_setup ? &frame.passes.back() : nullptr);
-    return frame[frame[handle.version()].resource];
-}
-
 }  // namespace detail
 
 GraphCore::GraphCore() : state_(std::make_shared<detail::GraphState>()), arena_(&state_->frame.arena) {
@@ -77,7 +72,12 @@ bool GraphCore::is_valid(AnyHandle handle) const noexcept {
 }
 
 const ResourceInfo& GraphCore::info(AnyHandle handle) const {
-    return state_->info(handle);
+    const detail::Declarations& frame = state_->frame;
+    if (!state_->owns(handle)) {
+        const bool in_setup = state_->phase == detail::Phase::in_setup;
+        detail::GraphState::throw_foreign_handle(handle, in_setup ? &frame.passes.back() : nullptr);
+    }
+    return frame[frame[handle.version()].resource];
 }
 
 const CompiledGraph& GraphCore::compiled() const {

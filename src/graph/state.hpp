@@ -44,8 +44,6 @@ struct GraphState {
         return handle.frame_ == frame_stamp && index_of(handle.version_) < frame.versions.size();
     }
 
-    [[nodiscard]] const ResourceInfo& info(AnyHandle handle) const;
-
     // `action` completes "cannot ...".
     void require(Phase wanted, std::string_view action) const {
         if (phase != wanted) [[unlikely]] {

@@ -26,7 +26,7 @@ TEST(LanesOnThreads, EachPassRunsOnceWithItsOwnResources) {
         std::vector<std::thread> threads;
         threads.reserve(contexts.size());
         for (std::size_t lane = 0; lane < contexts.size(); ++lane) {
-            threads.emplace_back([&, lane] { link.run(lane, compiled.passes[lane], contexts[lane], {}); });
+            threads.emplace_back([&, lane] { link.run(lane, compiled.passes[lane], contexts[lane]); });
         }
         for (std::thread& thread : threads) thread.join();
     });

@@ -56,11 +56,6 @@ public:
     void set_queue(QueueId queue) { graph_.set_queue(queue); }
     /// Sets bits that mean nothing to the graph, and keeps those set before. The backend finds them in `PassInfo`.
     void add_backend_flags(std::uint32_t flags) { graph_.open_pass().backend_flags |= flags; }
-    /// Keeps a copy of `data`, which means nothing to the graph, in place of any before. It is in `PassInfo` too.
-    template <class Data>
-    void set_backend_data(const Data& data) {
-        graph_.open_pass().backend_data = keep(data);
-    }
 
     /// As `GraphCore::descriptor`.
     template <class R>

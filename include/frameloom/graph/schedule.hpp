@@ -93,9 +93,8 @@ struct PassInfo {
     FrameList<SyncEvent> signal_events;
     FrameList<Transfer> acquires;
     FrameList<Transfer> releases;
-    std::uint32_t position = 0;          ///< Its index in `CompiledGraph::order`, unless it is culled.
-    const ScopeInfo* scope = nullptr;    ///< The innermost that was open when it was added.
-    const void* backend_data = nullptr;  ///< From `set_backend_data`.
+    std::uint32_t position = 0;        ///< Its index in `CompiledGraph::order`, unless it is culled.
+    const ScopeInfo* scope = nullptr;  ///< The innermost that was open when it was added.
 
     [[nodiscard]] bool is_culled() const { return signal == 0; }
 };

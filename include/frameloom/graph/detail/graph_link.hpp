@@ -13,12 +13,6 @@ class GraphCore;
 
 namespace frameloom::detail {
 
-// Of a pass whose callback runs on several lanes, one lane runs the hooks before it and one those after it.
-struct PassEnds {
-    bool start = true;
-    bool finish = true;
-};
-
 // A backend's hold on one frame of a compiled graph. It notices if the graph is reset or destroyed.
 class GraphLink {
 public:
@@ -28,13 +22,11 @@ public:
     [[nodiscard]] bool is_alive() const;
 
     // The rest need a link that is alive. `context` is of the graph's own context type.
-    [[nodiscard]] const ResourceInfo& info(AnyHandle handle) const;
-    void execute(PassResources& context, QueueBackend& backend, RecycleQueue& recycle) const;
     // Creates every transient, calls `run_passes`, and retires them. Of `backend`, only the timelines are used.
     void execute_in_lanes(PassResources& context, QueueBackend& backend, RecycleQueue& recycle, std::size_t lane_count,
                           const std::function<void()>& run_passes) const;
     // For `run_passes`. Different lanes, each with a context of its own, may run at once.
-    void run(std::size_t lane, const PassInfo& pass, PassResources& context, PassEnds ends) const;
+    void run(std::size_t lane, const PassInfo& pass, PassResources& context) const;
 
 private:
     std::weak_ptr<GraphState> owner_;

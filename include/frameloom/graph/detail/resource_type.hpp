@@ -44,8 +44,6 @@ public:
                 object(info).pre_write(descriptor(info), access(use.erased_access), context(c));
             };
         }
-        // A mere reference, whose object a backend keeps alive, need not wait in a recycle queue.
-        if constexpr (requires { typename R::OwnedByBackend; }) type.retire = nullptr;
         add_transfer_hooks(type);
         add_queries(type);
         return type;
