@@ -1,1 +1,1 @@
-frameloom_add_folders(graph planning chains program)
+frameloom_add_folders(graph backend planning chains program)

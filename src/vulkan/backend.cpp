@@ -1,7 +1,7 @@
 #include "frameloom/vulkan/backend.hpp"
 
 #include "core/text.hpp"
-#include "vulkan/submit/recorder.hpp"
+#include "vulkan/submit/frame_recorder.hpp"
 #include "vulkan/submit/submitter.hpp"
 #include "vulkan/sync/planner.hpp"
 
@@ -25,6 +25,14 @@ struct GraveyardCloser {
 
 constexpr std::array families_of_their_own{FamilyId{0}, FamilyId{1}, FamilyId{2}, FamilyId{3}};
 
+constexpr std::uint32_t max_jobs = 256;
+
+void check_jobs(const RecordingJobs& jobs) {
+    if (jobs.executor && jobs.count >= 1 && jobs.count <= max_jobs) return;
+    throw Error(ErrorCode::invalid_argument,
+                concat("recording in parallel needs an executor and 1 to ", max_jobs, " jobs"));
+}
+
 }  // namespace
 
 struct Backend::State {
@@ -37,6 +45,9 @@ struct Backend::State {
 
     Graph& take_compiled(const CompiledGraph& compiled, bool for_host) {
         require_usable();
+        if (compiled_graph && !link.is_alive()) {
+            throw Error(ErrorCode::wrong_state, "the graph was reset or destroyed after it was compiled");
+        }
         if (for_host != context.options.host_submits) {
             throw Error(ErrorCode::wrong_state, for_host ? "record needs a backend with the option host_submits"
                                                          : "this backend has the option host_submits; call record");
@@ -49,9 +60,32 @@ struct Backend::State {
 
     const FramePlan& plan(const SubmitOptions& options) { return planner.plan(frames.open_slot().end_values, options); }
 
+    void submit(const FramePlan& planned, std::span<const Recorded> recorded) {
+        try {
+            submitter.submit(planned, recorded);
+        } catch (const Error& error) {
+            failure = error;
+            throw;
+        }
+        end_frame(planned);
+    }
+
     void end_frame(const FramePlan& planned) {
-        planner.commit(frames.latest().number);
-        frames.end(planned.end_values);
+        planner.commit(frames.latest().number, frames.completed_values());
+        PerQueue<std::uint64_t> end_values{};
+        for (const QueueId queue : all_queues) end_values[queue] = planned.end_values[queue] + planned.shift.by[queue];
+        frames.end(end_values);
+        bound_graph = nullptr;
+    }
+
+    template <class Reference>
+    Reference get(Handle<Reference> handle) const {
+        if (!bound_graph || !link.is_alive()) {
+            throw Error(ErrorCode::wrong_state, "a handle has objects from compile until its frame ends");
+        }
+        const ResourceInfo& info = bound_graph->info(handle);
+        if (info.kind != ResourceKind::transient) return *info.object<Reference>();
+        return info.is_used() ? Resource::refer_to_transient<Reference>(bound.resource(info.id)) : Reference();
     }
 
     template <class Reference>
@@ -76,11 +110,13 @@ struct Backend::State {
     const DeviceContext& context = foundation->context;
     GraveyardCloser closer{foundation->graveyard};
     TransientPool pool{context, foundation->graveyard};
-    BoundGraph bound;
+    BoundGraph bound{context, pool};
     Frames frames{context, foundation->graveyard};
-    Planner planner{context, bound, pool};
-    Recorder recorder{context, bound, frames};
-    Graph* compiled_graph = nullptr;
+    Planner planner{context, bound, pool.heaps};
+    FrameRecorder recorder{bound, frames};
+    const Graph* bound_graph = nullptr;  // Of the open frame.
+    Graph* compiled_graph = nullptr;     // The same, until it is executed.
+    frameloom::detail::GraphLink link;
     std::vector<VkCommandBuffer> host_buffers;
     std::optional<Error> failure;
     Submitter submitter{context, frames};
@@ -92,14 +128,14 @@ Backend::~Backend() = default;
 
 Frame Backend::begin_frame() {
     state_->require_usable();
-    state_->compiled_graph = nullptr;
+    state_->bound_graph = state_->compiled_graph = nullptr;
     return state_->frames.begin();
 }
 
 const CompiledGraph& Backend::compile(Graph& graph) {
     state_->require_usable();
     if (!state_->frames.is_open()) throw Error(ErrorCode::wrong_state, "no frame is open; call begin_frame first");
-    state_->compiled_graph = nullptr;
+    state_->bound_graph = state_->compiled_graph = nullptr;
 
     const DeviceContext& context = state_->context;
     TransientPool& pool = state_->pool;
@@ -117,32 +153,56 @@ const CompiledGraph& Backend::compile(Graph& graph) {
         .order = context.options.order,
         .shuffle_seed =
             context.options.order == PassOrder::shuffled ? context.options.shuffle_seed + frame().number : 0,
+        .reuse = context.options.reuse,
+        .kept_heaps = pool.heaps.list_kept(),
     });
-    state_->bound.bind(compiled, context, pool);
-    state_->compiled_graph = &graph;
+    state_->bound.bind(compiled);
+    state_->link = frameloom::detail::GraphLink(graph);
+    state_->bound_graph = state_->compiled_graph = &graph;
     return compiled;
 }
 
 void Backend::submit(const CompiledGraph& compiled, const SubmitOptions& options) {
     Graph& graph = state_->take_compiled(compiled, false);
     const FramePlan& plan = state_->plan(options);
-    state_->recorder.record(graph, plan, state_->submitter.begin(plan));
-    try {
-        state_->submitter.submit(plan);
-    } catch (const Error& error) {
-        state_->failure = error;
-        throw;
-    }
-    state_->end_frame(plan);
+    state_->submit(plan, state_->recorder.record(graph, plan));
+}
+
+void Backend::submit_in_parallel(const CompiledGraph& compiled, const RecordingJobs& jobs,
+                                 const SubmitOptions& options) {
+    check_jobs(jobs);
+    state_->take_compiled(compiled, false);
+    const FramePlan& plan = state_->plan(options);
+    state_->submit(plan, state_->recorder.record(state_->link, plan, jobs));
 }
 
 void Backend::record(const CompiledGraph& compiled, VkCommandBuffer commands) {
     if (!commands) throw Error(ErrorCode::invalid_argument, "the command buffer to record into is null");
     Graph& graph = state_->take_compiled(compiled, true);
     const FramePlan& plan = state_->plan({});
-    state_->host_buffers.assign(plan.batches.size(), commands);
-    state_->recorder.record(graph, plan, state_->host_buffers);
+    state_->recorder.record(graph, plan, commands);
     state_->end_frame(plan);
+}
+
+std::span<const VkCommandBuffer> Backend::record_in_parallel(const CompiledGraph& compiled, const RecordingJobs& jobs) {
+    check_jobs(jobs);
+    state_->take_compiled(compiled, true);
+    const FramePlan& plan = state_->plan({});
+    state_->host_buffers.clear();
+    for (const Recorded& one : state_->recorder.record(state_->link, plan, jobs))
+        state_->host_buffers.push_back(one.commands);
+    state_->end_frame(plan);
+    return state_->host_buffers;
+}
+
+Image Backend::get(Handle<Image> image) const {
+    return state_->get(image);
+}
+Buffer Backend::get(Handle<Buffer> buffer) const {
+    return state_->get(buffer);
+}
+void Backend::reserve_heap(VkDeviceSize bytes) {
+    state_->pool.heaps.reserve(bytes);
 }
 
 void Backend::wait(std::uint64_t frame) {
@@ -195,6 +255,9 @@ Frame Backend::frame() const {
 }
 const MemoryReport& Backend::memory() const {
     return state_->bound.memory();
+}
+bool Backend::reused_barriers() const {
+    return state_->planner.has_reused();
 }
 const FrameTimings& Backend::timings() const {
     return state_->frames.timings();

@@ -189,6 +189,7 @@ struct Driver {
         vk.vkGetPhysicalDeviceProperties = [](auto, VkPhysicalDeviceProperties* out) {
             *out = {.apiVersion = current->api_version, .deviceName = "fake"};
             out->limits.bufferImageGranularity = buffer_image_granularity;
+            out->limits.maxColorAttachments = 8;
         };
         vk.vkGetPhysicalDeviceProperties2 = [](auto, VkPhysicalDeviceProperties2* out) {
             auto* limits = static_cast<VkPhysicalDeviceMaintenance3Properties*>(out->pNext);
@@ -341,7 +342,9 @@ struct Driver {
                 reinterpret_cast<PFN_vkVoidFunction>(DoesNothing<PFN_vkEnumerateDeviceExtensionProperties>::call);
             return by_name;
         }();
-        return table.at(wanted);
+        const auto found = table.find(wanted);
+        if (found != table.end()) return found->second;
+        return current->has_extensions ? table.at("vkCmdDraw") : nullptr;
     }
 
     template <class Function>

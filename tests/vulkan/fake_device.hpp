@@ -40,6 +40,8 @@ public:
     std::size_t host_waits = 0;
     std::uint32_t api_version = VK_API_VERSION_1_3;
     bool has_synchronization2 = true;
+    bool has_extensions =
+        false;  // For meshes, rays, shading rates and conditional rendering. Their commands do nothing.
     VkDeviceSize max_allocation_size = VkDeviceSize{1} << 30;
 
     // The call with this number, counting all that can fail from 1, returns `failure`.

@@ -13,6 +13,20 @@ struct Extent {
     bool operator==(const Extent&) const = default;
 };
 
+/// A part of an image, from its top left texel.
+struct TexelRect {
+    std::uint32_t x = 0;
+    std::uint32_t y = 0;
+    Extent extent{};
+
+    /// Whether it has texels, and an image of that size has all of them.
+    [[nodiscard]] constexpr bool fits(Extent image) const {
+        return extent.width > 0 && extent.height > 0 && std::uint64_t{x} + extent.width <= image.width &&
+               std::uint64_t{y} + extent.height <= image.height;
+    }
+    bool operator==(const TexelRect&) const = default;
+};
+
 /// The size of mip `level`: halved that often, rounding down, and never below one texel.
 [[nodiscard]] constexpr Extent mip_extent(Extent extent, std::uint32_t level) {
     const auto halve = [level](std::uint32_t side) { return level < 32 && side >> level > 0 ? side >> level : 1U; };

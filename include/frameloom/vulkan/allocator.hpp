@@ -13,6 +13,8 @@ struct MemoryRequest {
     VkDeviceSize alignment = 1;  ///< It and `size` are multiples of the buffer-image granularity.
     std::uint32_t memory_type = 0;
     bool mapped = false;  ///< Whether `Allocation::mapped` must be set. The type is then host-visible and coherent.
+    /// Whether it needs `VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT`, because a buffer in it has an address.
+    bool device_address = false;
 };
 
 /// A range of device memory.

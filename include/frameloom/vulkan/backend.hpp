@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "frameloom/core/executor.hpp"
 #include "frameloom/vulkan/allocator.hpp"
 #include "frameloom/vulkan/device.hpp"
 #include "frameloom/vulkan/resources.hpp"
@@ -33,6 +34,16 @@ struct BackendOptions {
     /// Any but `declared` needs every dependency between passes to be a declared use.
     PassOrder order = PassOrder::declared;
     std::uint64_t shuffle_seed = 0;  ///< The frame's number is added, so each frame tries another order.
+
+    bool reuse = true;  ///< A frame that is declared as the last one was keeps its schedule, placement and barriers.
+    /// A transient keeps its objects while its name, descriptor and usage stay, whatever changes around it. It moves
+    /// only if it comes to be alive together with one that it shared memory with. Needs `MemoryMode::heap`.
+    bool stable_transients = false;
+
+    /// Refuses what is legal but almost surely a mistake, such as reading what nothing wrote.
+    bool strict = false;
+    /// Fills each transient before its first use: with NaN, else magenta, else all ones. Nothing is discarded.
+    bool poison = false;
 };
 
 /// One of the frames of a backend.
@@ -46,6 +57,13 @@ struct Frame {
 struct SubmitOptions {
     std::span<const Semaphore> waits{};    ///< No pass starts before these.
     std::span<const Semaphore> signals{};  ///< Signalled when every pass on every queue has finished.
+};
+
+/// The host's job system, for recording a frame on several threads.
+struct RecordingJobs {
+    Executor executor;
+    /// The passes are cut into this many jobs, from 1 to 256, and each further part of a split pass begins one more.
+    std::uint32_t count = 1;
 };
 
 /// How a long-lived image is, or was, created.
@@ -117,6 +135,24 @@ public:
     /// recorded in their order, and discard `commands` if this throws.
     void record(const CompiledGraph& compiled, VkCommandBuffer commands);
 
+    /// As `submit`, with the same barriers. Callbacks run at once on the jobs' threads, where they may use their
+    /// context and what it gives, and nothing else of the backend. The first pass's error is thrown.
+    void submit_in_parallel(const CompiledGraph& compiled, const RecordingJobs& jobs,
+                            const SubmitOptions& options = {});
+    /// The same for a host that submits. It must submit these ended command buffers in order, in one batch. They are
+    /// the backend's, and the list is good until the next frame.
+    [[nodiscard]] std::span<const VkCommandBuffer> record_in_parallel(const CompiledGraph& compiled,
+                                                                      const RecordingJobs& jobs);
+
+    /// The objects behind a handle, between `compile` and the frame's end: for bindless tables and addresses.
+    /// Empty for a transient that no surviving pass uses.
+    [[nodiscard]] Image get(Handle<Image> image) const;
+    [[nodiscard]] Buffer get(Handle<Buffer> buffer) const;
+
+    /// The transients' main heap is made at least this large, and never shrinks below it; 0 ends that. Take
+    /// `memory().placed_bytes` of the largest frame, and frames that vary in size allocate nothing.
+    void reserve_heap(VkDeviceSize bytes);
+
     /// Waits until an ended frame, and every earlier one, has finished. Not for a host that submits.
     void wait(std::uint64_t frame);
     /// Waits for every ended frame. Not for a host that submits.
@@ -148,6 +184,8 @@ public:
     /// The frame that was begun last.
     [[nodiscard]] Frame frame() const;
     [[nodiscard]] const MemoryReport& memory() const;
+    /// Whether the frame that ended last kept the barriers of the one before. That starts within a few like frames.
+    [[nodiscard]] bool reused_barriers() const;
     /// Of the latest frame that is known to have finished.
     [[nodiscard]] const FrameTimings& timings() const;
 

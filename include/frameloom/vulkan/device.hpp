@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <vulkan/vulkan_core.h>
@@ -37,6 +38,9 @@ struct Features {
     /// Any others, by Vulkan's names for them, as in "fragmentStoresAndAtomics". They must last as the handles do.
     /// With no names, shaders are trusted with any that the device offers, but for that one.
     std::span<const char* const> others;
+
+    /// Whether `others` has that name.
+    [[nodiscard]] bool has(std::string_view name) const;
 };
 
 /// The raw handles that a backend borrows. They must outlive it, and everything made through it.
@@ -76,6 +80,9 @@ struct DeviceOptions {
     bool validate = false;  ///< Turns on the Khronos layer with synchronization validation.
     std::vector<std::string> instance_extensions;
     std::vector<std::string> device_extensions;
+    /// An engine's features, by Vulkan's names, as in "meshShader". Those that the device offers are enabled, with
+    /// their extensions, and listed in `Features::others`. The manual has the names; another is an `invalid_argument`.
+    std::vector<std::string> features{};
 };
 
 /// An instance and a device for a host that has none, with a queue for each kind of work that the hardware can run

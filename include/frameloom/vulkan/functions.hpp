@@ -32,7 +32,8 @@
     X(vkGetDeviceImageMemoryRequirements) X(vkGetPipelineCacheData) X(vkGetQueryPoolResults) \
     X(vkMapMemory) X(vkQueueSubmit2) X(vkQueueWaitIdle) X(vkResetCommandPool) \
     X(vkResetFences) X(vkResetQueryPool) X(vkUpdateDescriptorSets) X(vkWaitForFences) \
-    X(vkWaitSemaphores)
+    X(vkWaitSemaphores) X(vkCmdClearDepthStencilImage) X(vkCreateBufferView) X(vkDestroyBufferView) \
+    X(vkGetBufferDeviceAddress)
 
 #define FRAMELOOM_VULKAN_DEBUG_FUNCTIONS(X) \
     X(vkCmdBeginDebugUtilsLabelEXT) X(vkCmdEndDebugUtilsLabelEXT) X(vkSetDebugUtilsObjectNameEXT)

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -11,42 +12,9 @@
 #include "frameloom/core/format.hpp"
 #include "frameloom/vulkan/access.hpp"
 #include "frameloom/vulkan/graph.hpp"
+#include "frameloom/vulkan/image_format.hpp"
 
 namespace frameloom::vulkan {
-
-/// Any Vulkan format, spelled either way: `Format::rgba16f` or `VK_FORMAT_D32_SFLOAT`.
-struct ImageFormat {
-    ImageFormat() = default;
-    constexpr ImageFormat(VkFormat format) : vk(format) {}
-    constexpr ImageFormat(Format format) : vk(by_core_format.at(index_of(format))) {}
-
-    /// The same format as a `Format`, if there is one.
-    [[nodiscard]] std::optional<Format> core() const;
-    bool operator==(const ImageFormat&) const = default;
-
-    VkFormat vk = VK_FORMAT_UNDEFINED;
-
-private:
-    static constexpr std::array by_core_format{
-        VK_FORMAT_R8_UNORM,
-        VK_FORMAT_R8G8_UNORM,
-        VK_FORMAT_R8G8B8A8_UNORM,
-        VK_FORMAT_R8G8B8A8_SRGB,
-        VK_FORMAT_B8G8R8A8_UNORM,
-        VK_FORMAT_B8G8R8A8_SRGB,
-        VK_FORMAT_A2B10G10R10_UNORM_PACK32,
-        VK_FORMAT_B10G11R11_UFLOAT_PACK32,
-        VK_FORMAT_R16_UNORM,
-        VK_FORMAT_R16G16_UNORM,
-        VK_FORMAT_R16G16B16A16_UNORM,
-        VK_FORMAT_R16_SFLOAT,
-        VK_FORMAT_R16G16_SFLOAT,
-        VK_FORMAT_R16G16B16A16_SFLOAT,
-        VK_FORMAT_R32_SFLOAT,
-        VK_FORMAT_R32G32_SFLOAT,
-        VK_FORMAT_R32G32B32A32_SFLOAT,
-    };
-};
 
 struct ImageDescriptor {
     Extent extent{};
@@ -55,13 +23,19 @@ struct ImageDescriptor {
     std::uint32_t layers = 1;
     std::uint32_t depth = 1;  ///< More than one makes a 3D image.
     std::uint32_t samples = 1;
-    bool cube = false;  ///< Six layers for each cube.
+    bool cube = false;            ///< Six layers for each cube.
+    VkImageUsageFlags usage = 0;  ///< Beyond what its accesses or its `ImageOptions` ask for.
+    VkImageCreateFlags flags = 0;
 
     bool operator==(const ImageDescriptor&) const = default;
 };
 
 struct BufferDescriptor {
     VkDeviceSize size = 0;
+    VkBufferUsageFlags usage = 0;  ///< Beyond what its accesses or its `BufferOptions` ask for.
+    VkBufferCreateFlags flags = 0;
+
+    bool operator==(const BufferDescriptor&) const = default;
 };
 
 /// A part of an image, and how a shader sees it.
@@ -69,6 +43,7 @@ struct ViewOptions {
     Range mips{};
     Range layers{};
     /// By default the image's. An 8-bit sRGB or BGRA image with storage usage also has its UNORM and RGBA forms.
+    /// Any other needs an access with `as`, or `VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT`.
     ImageFormat format{};
     std::optional<VkImageViewType> type{};  ///< By default 3D, cube or array where the layers make one, else 2D.
     VkImageAspectFlags aspects = 0;         ///< By default colour, or depth if it has any, or stencil.
@@ -82,6 +57,8 @@ struct ResourceState {
     VkPipelineStageFlags2 stages = 0;                  ///< Those of its latest uses; none if they have finished.
     VkAccessFlags2 access = 0;
     QueueId queue = queue::graphics;  ///< Where those uses were submitted. Its family owns the resource.
+    /// `VK_QUEUE_FAMILY_EXTERNAL` or `VK_QUEUE_FAMILY_FOREIGN_EXT` if that owns it instead; the next use acquires it.
+    std::uint32_t external_family = VK_QUEUE_FAMILY_IGNORED;
 
     bool operator==(const ResourceState&) const = default;
 };
@@ -120,6 +97,9 @@ public:
     /// Tells it, between frames, what the host has done with all of it. That must be ordered after the backend's
     /// own uses. Throws `invalid_argument` for an unknown queue.
     void set_state(const ResourceState& state) const;
+    /// Adds a function to call just before its Vulkan objects and views are destroyed, when no frame uses them.
+    /// It must not throw or call the backend.
+    void on_destroy(std::function<void()> notify) const;
 
     /// Parts of the graph's resource contract; not for users.
     void destroy() { resource_.reset(); }
@@ -139,7 +119,8 @@ protected:
 ///
 /// One from `Backend::create_image` or `borrow_image` remembers its state from frame to frame. When its last copy
 /// goes, and a graph holds one until it is reset, it is destroyed as soon as the frames in flight have finished.
-/// A transient one, from `PassContext::get`, is good only during that pass.
+/// A transient one, from `PassContext::get`, is good only during that pass, and from `Backend::get` until its frame
+/// ends.
 class Image : public detail::ResourceReference {
 public:
     using Descriptor = ImageDescriptor;
@@ -168,7 +149,7 @@ public:
     static std::string describe(const Descriptor& descriptor);
 };
 
-/// A buffer, which lives as an `Image` does. Its state is kept for the whole of it.
+/// A buffer, which lives as an `Image` does. Its state is kept for each range that accesses name.
 class Buffer : public detail::ResourceReference {
 public:
     using Descriptor = BufferDescriptor;
@@ -181,12 +162,16 @@ public:
     [[nodiscard]] VkDeviceSize size() const;
     /// What a descriptor needs for a uniform or storage access.
     [[nodiscard]] VkDescriptorBufferInfo as_descriptor() const;
+    /// Throws `invalid_argument` unless it has `VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT`.
+    [[nodiscard]] VkDeviceAddress address() const;
+    /// A view as texels that the buffer owns, made on first use. Throws `invalid_argument` for one that it cannot have.
+    [[nodiscard]] VkBufferView view(ImageFormat format, ByteRange range = {}) const;
 
     /// Its bytes, if it was created with `HostAccess`; else none. They need no flushing. Touch them only while no
     /// unfinished frame uses the buffer, and read them only after a frame that finalized it to `access::host_read`.
     [[nodiscard]] std::span<std::byte> bytes() const;
 
-    /// The state that the frames so far leave it in.
+    /// The state that the frames so far leave it in, over all of its ranges.
     [[nodiscard]] ResourceState state() const;
 
     /// Parts of the graph's resource contract; not for users.

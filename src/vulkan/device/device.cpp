@@ -9,6 +9,7 @@
 #include "frameloom/vulkan/functions.hpp"
 
 #include "core/text.hpp"
+#include "vulkan/device/engine_features.hpp"
 #include "vulkan/device/features.hpp"
 #include "vulkan/device/physical_device.hpp"
 
@@ -153,7 +154,9 @@ DeviceHandles create_device(const Candidate& chosen, const DeviceOptions& option
     DeviceHandles handles{loader, instance, physical_device};
     handles.features = enable_features(chosen.device, enabled, feature_names);
     const auto queue_infos = queues.create_infos();
-    const auto extensions = required_extensions(chosen, options.device_extensions);
+    auto extensions = required_extensions(chosen, options.device_extensions);
+    const EngineFeatures linked(chosen.device, options.features, enabled, feature_names, extensions);
+    handles.features.others = feature_names;
     const VkDeviceCreateInfo info{
         .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
         .pNext = &enabled.v10,

@@ -20,6 +20,8 @@ PhysicalDevice checked_device(const DeviceHandles& host, const BackendOptions& o
             "frames_in_flight must be from 1 to 16");
     require(!options.time_passes || host.features.host_query_reset,
             "timing passes needs the device feature hostQueryReset; enable it, and set features.host_query_reset");
+    require(!options.stable_transients || options.memory == MemoryMode::heap,
+            "stable_transients needs MemoryMode::heap");
 
     const PhysicalDevice device{host.get_instance_proc_addr, host.instance, host.physical_device};
     if (const auto problem = device.problem(); !problem.empty()) {
@@ -49,13 +51,27 @@ Functions load_functions(const DeviceHandles& host) {
     return vk;
 }
 
+VkPipelineStageFlags2 find_absent_stages(const Functions& vk, VkDevice device) {
+    const auto has = [&](const char* command) { return command && vk.vkGetDeviceProcAddr(device, command); };
+    VkPipelineStageFlags2 absent = 0;
+    for (const ExtensionStages& known : extension_stages) {
+        if (!has(known.command) && !has(known.vendor_command)) absent |= known.stages;
+    }
+    return absent;
+}
+
 class PlainAllocator : public Allocator {
 public:
     PlainAllocator(const Functions& vk, VkDevice device) : vk_(vk), device_(device) {}
 
     Allocation allocate(const MemoryRequest& request) override {
+        const VkMemoryAllocateFlagsInfo addressed{
+            .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
+            .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT,
+        };
         const VkMemoryAllocateInfo info{
             .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+            .pNext = request.device_address ? &addressed : nullptr,
             .allocationSize = request.size,
             .memoryTypeIndex = request.memory_type,
         };
@@ -102,6 +118,10 @@ DeviceContext::DeviceContext(const DeviceHandles& host, const BackendOptions& ch
       max_allocation_size(physical_device.max_allocation_size()),
       has_events(subset_allows(host, "events")),
       has_multisampled_arrays(subset_allows(host, "multisampleArrayImage")),
+      has_slice_views(subset_allows(host, "imageView2DOn3DImage")),
+      has_separate_depth_stencil(host.features.has("separateDepthStencilLayouts")),
+      has_multiview(host.features.has("multiview")),
+      absent_stages(find_absent_stages(vk, device)),
       own_allocator_(std::make_unique<PlainAllocator>(vk, device)) {
     vk.vkGetPhysicalDeviceMemoryProperties(host.physical_device, &memory);
 }
@@ -131,9 +151,13 @@ void DeviceContext::require_capacity(std::uint32_t type, VkDeviceSize bytes, std
 }
 
 VkFormatFeatureFlags DeviceContext::format_features(VkFormat format) const {
+    return format_properties(format).optimalTilingFeatures;
+}
+
+VkFormatProperties DeviceContext::format_properties(VkFormat format) const {
     VkFormatProperties support{};
     vk.vkGetPhysicalDeviceFormatProperties(handles.physical_device, format, &support);
-    return support.optimalTilingFeatures;
+    return support;
 }
 
 void DeviceContext::set_name_by_bits(VkObjectType type, std::uint64_t object, const std::string& name) const {

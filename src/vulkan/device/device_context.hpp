@@ -6,6 +6,7 @@
 
 #include "frameloom/vulkan/backend.hpp"
 
+#include "vulkan/device/extension_stages.hpp"
 #include "vulkan/device/queues.hpp"
 
 namespace frameloom::vulkan {
@@ -21,6 +22,7 @@ public:
     void require_capacity(std::uint32_t type, VkDeviceSize bytes, std::string_view purpose) const;
     [[nodiscard]] Allocator& allocator() const { return options.allocator ? *options.allocator : *own_allocator_; }
     [[nodiscard]] VkFormatFeatureFlags format_features(VkFormat format) const;
+    [[nodiscard]] VkFormatProperties format_properties(VkFormat format) const;
 
     template <class Object>
     void set_name(VkObjectType type, Object object, const std::string& name) const {
@@ -36,8 +38,12 @@ public:
     const VkPhysicalDeviceProperties properties;
     const bool labels;
     const VkDeviceSize max_allocation_size;
-    const bool has_events;  // A portability driver may lack these two.
+    const bool has_events;  // A portability driver may lack these three.
     const bool has_multisampled_arrays;
+    const bool has_slice_views;
+    const bool has_separate_depth_stencil;
+    const bool has_multiview;
+    const VkPipelineStageFlags2 absent_stages;  // Of extensions that are not enabled.
     VkPhysicalDeviceMemoryProperties memory{};
 
 private:

@@ -52,6 +52,7 @@ constexpr OptionalFeature optional_features[] = {
     {FRAMELOOM_FEATURE(v13, shaderTerminateInvocation)},
     {FRAMELOOM_FEATURE(v13, shaderZeroInitializeWorkgroupMemory)},
     {FRAMELOOM_FEATURE(subset, events)},
+    {FRAMELOOM_FEATURE(subset, imageView2DOn3DImage)},
     {FRAMELOOM_FEATURE(subset, multisampleArrayImage)},
     {FRAMELOOM_FEATURE(subset, shaderSampleRateInterpolationFunctions)},
 };
@@ -128,13 +129,15 @@ Features enable_features(const PhysicalDevice& device, FeatureChain& enabled, st
             names.push_back(feature.name);
         }
     }
-    features.others = names;
     return features;
 }
 
+bool Features::has(std::string_view name) const {
+    return std::ranges::any_of(others, [&](const char* other) { return other == name; });
+}
+
 bool subset_allows(const DeviceHandles& device, std::string_view feature) {
-    return std::ranges::any_of(device.features.others, [&](const char* name) { return name == feature; }) ||
-           !physical_device_of(device).is_subset();
+    return device.features.has(feature) || !physical_device_of(device).is_subset();
 }
 
 std::vector<std::string> shader_features(const DeviceHandles& device) {

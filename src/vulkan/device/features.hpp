@@ -12,7 +12,7 @@ namespace frameloom::vulkan {
 struct FeatureChain;
 struct PhysicalDevice;
 
-// Sets in `enabled` all that Frameloom knows of and the device offers. The result's `others` points into `names`.
+// Sets in `enabled` all that a chain can use and the device offers, and adds to `names` those that have no flag.
 Features enable_features(const PhysicalDevice& device, FeatureChain& enabled, std::vector<const char*>& names);
 
 // Whether the device has that member of `VkPhysicalDevicePortabilitySubsetFeaturesKHR`, as any conformant one does.

@@ -17,13 +17,23 @@ void set_sharing(CreateInfo& info, const DeviceContext& context, const Blueprint
     info.pQueueFamilyIndices = families.data();
 }
 
+constexpr VkImageCreateFlags for_other_views = VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT | VK_IMAGE_CREATE_EXTENDED_USAGE_BIT;
+
+bool is_stored_through_view(const Blueprint& blueprint) {
+    return (blueprint.usage & VK_IMAGE_USAGE_STORAGE_BIT) && is_stored_through_another(blueprint.image.format.vk);
+}
+
+std::array<VkFormat, 3> storage_view_formats(VkFormat format) {
+    return {format, without_srgb(format), VK_FORMAT_R8G8B8A8_UNORM};
+}
+
 // A VkImageCreateInfo with what it points to.
 struct ImageCreation {
     ImageCreation(const DeviceContext& context, const Blueprint& blueprint) {
         const ImageDescriptor& image = blueprint.image;
         info = {
             .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-            .flags = image.cube ? VkImageCreateFlags{VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT} : 0,
+            .flags = image_flags(context, blueprint),
             .imageType = image.depth > 1 ? VK_IMAGE_TYPE_3D : VK_IMAGE_TYPE_2D,
             .format = image.format.vk,
             .extent = {image.extent.width, image.extent.height, image.depth},
@@ -34,14 +44,14 @@ struct ImageCreation {
             .usage = blueprint.usage,
         };
         set_sharing(info, context, blueprint);
-        if ((info.usage & VK_IMAGE_USAGE_STORAGE_BIT) && is_stored_through_another(info.format)) allow_other_views();
+        if (is_stored_through_view(blueprint) && !(blueprint.flags & VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT)) list_views();
     }
     ImageCreation(const ImageCreation&) = delete;
     ImageCreation& operator=(const ImageCreation&) = delete;
 
     // Listing the views' formats lets a driver keep the image compressed.
-    void allow_other_views() {
-        view_formats = {info.format, without_srgb(info.format), VK_FORMAT_R8G8B8A8_UNORM};
+    void list_views() {
+        view_formats = storage_view_formats(info.format);
         const auto count = std::unique(view_formats.begin(), view_formats.end()) - view_formats.begin();
         format_list = {
             .sType = VK_STRUCTURE_TYPE_IMAGE_FORMAT_LIST_CREATE_INFO,
@@ -49,7 +59,6 @@ struct ImageCreation {
             .pViewFormats = view_formats.data(),
         };
         info.pNext = &format_list;
-        info.flags |= VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT | VK_IMAGE_CREATE_EXTENDED_USAGE_BIT;
     }
 
     VkImageCreateInfo info{};
@@ -60,6 +69,7 @@ struct ImageCreation {
 VkBufferCreateInfo buffer_creation(const DeviceContext& context, const Blueprint& blueprint) {
     VkBufferCreateInfo info{
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+        .flags = blueprint.flags,
         .size = blueprint.buffer_size,
         .usage = blueprint.usage,
     };
@@ -90,7 +100,7 @@ std::string usage_names(VkImageUsageFlags usage) {
     for (std::size_t bit = 0; bit < names.size(); ++bit) {
         if ((usage >> bit) & 1U) text += concat(text.empty() ? "" : " and ", names[bit]);
     }
-    return text;
+    return text.empty() ? "that use of" : text;
 }
 
 std::optional<Error> image_objection(const DeviceContext& context, const Blueprint& blueprint, std::string_view name) {
@@ -103,7 +113,8 @@ std::optional<Error> image_objection(const DeviceContext& context, const Bluepri
     const ImageCreation creation(context, blueprint);
     const VkImageCreateInfo& info = creation.info;
     VkFormatFeatureFlags features = context.format_features(info.format);
-    if (info.flags & VK_IMAGE_CREATE_EXTENDED_USAGE_BIT) features |= VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT;
+    if (is_stored_through_view(blueprint)) features |= VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT;
+    if (blueprint.flags & VK_IMAGE_CREATE_EXTENDED_USAGE_BIT) features = ~0U;  // Each access is checked instead.
     if (const VkImageUsageFlags lacking = info.usage & ~allowed_usage(info.usage, features)) {
         return objection(ErrorCode::unsupported,
                          concat("the device does not allow ", usage_names(lacking), " this format; choose another"));
@@ -142,6 +153,24 @@ std::size_t BlueprintHash::operator()(const Blueprint& blueprint) const {
     return static_cast<std::size_t>(hash);
 }
 
+VkImageCreateFlags image_flags(const DeviceContext& context, const Blueprint& blueprint) {
+    VkImageCreateFlags flags = blueprint.flags;
+    if (blueprint.image.cube) flags |= VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT;
+    if (is_stored_through_view(blueprint)) flags |= for_other_views;
+    if (blueprint.image.depth > 1 && (blueprint.usage & VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT) &&
+        context.has_slice_views) {
+        flags |= VK_IMAGE_CREATE_2D_ARRAY_COMPATIBLE_BIT;
+    }
+    return flags;
+}
+
+bool allows_view(const Blueprint& blueprint, VkFormat format) {
+    const VkFormat own = blueprint.image.format.vk;
+    if (format == own) return true;
+    if (blueprint.flags & VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT) return can_be_seen_as(own, format);
+    return is_stored_through_view(blueprint) && std::ranges::count(storage_view_formats(own), format) > 0;
+}
+
 std::optional<Error> find_objection(const DeviceContext& context, const Blueprint& blueprint, std::string_view name) {
     const auto objection = [&](ErrorCode code, std::string_view why) {
         return Error(code, concat("cannot create '", name, "': ", why));
@@ -157,6 +186,16 @@ std::optional<Error> find_objection(const DeviceContext& context, const Blueprin
 
 VkMemoryRequirements requirements_of(const DeviceContext& context, const Blueprint& blueprint, std::string_view name) {
     if (const auto objection = find_objection(context, blueprint, name)) throw Error(*objection);
+    // These three have the same bits for images and buffers.
+    constexpr VkFlags sparse =
+        VK_IMAGE_CREATE_SPARSE_BINDING_BIT | VK_IMAGE_CREATE_SPARSE_RESIDENCY_BIT | VK_IMAGE_CREATE_SPARSE_ALIASED_BIT;
+    const VkFlags bound_otherwise = blueprint.is_image ? VK_IMAGE_CREATE_PROTECTED_BIT | VK_IMAGE_CREATE_DISJOINT_BIT
+                                                       : VkFlags{VK_BUFFER_CREATE_PROTECTED_BIT};
+    if (blueprint.flags & (sparse | bound_otherwise)) {
+        throw Error(ErrorCode::invalid_argument,
+                    concat("cannot create '", name,
+                           "': it is sparse, protected or disjoint; create it yourself and borrow it"));
+    }
 
     VkMemoryRequirements2 result{.sType = VK_STRUCTURE_TYPE_MEMORY_REQUIREMENTS_2};
     if (blueprint.is_image) {
@@ -177,6 +216,9 @@ VkMemoryRequirements requirements_of(const DeviceContext& context, const Bluepri
     if (result.memoryRequirements.size == 0) {
         throw Error(ErrorCode::limit_exceeded, concat("cannot create '", name, "': it is too large for the device"));
     }
+    // No device asks more of a build's scratch memory, a binding table or an acceleration structure.
+    VkDeviceSize& alignment = result.memoryRequirements.alignment;
+    if (blueprint.has_address()) alignment = std::max<VkDeviceSize>(alignment, 256);
     return result.memoryRequirements;
 }
 

@@ -9,15 +9,18 @@ namespace frameloom::vulkan {
 // All that decides how an image or a buffer is created. A buffer has one mip and one layer.
 struct Blueprint {
     static Blueprint of(const ImageDescriptor& descriptor, const ImageOptions& options) {
-        return {.is_image = true, .shared = options.shared, .usage = options.usage, .image = descriptor};
+        return {true, options.shared, options.usage | descriptor.usage, descriptor.flags, descriptor};
     }
     static Blueprint of(const BufferDescriptor& descriptor, const BufferOptions& options) {
-        return {.shared = options.shared, .usage = options.usage, .buffer_size = descriptor.size};
+        return {false, options.shared, options.usage | descriptor.usage, descriptor.flags, {}, descriptor.size};
     }
+
+    [[nodiscard]] bool has_address() const { return !is_image && (usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT); }
 
     bool is_image = false;
     bool shared = false;
     VkFlags usage = 0;
+    VkFlags flags = 0;
     ImageDescriptor image;
     VkDeviceSize buffer_size = 0;
 
@@ -27,6 +30,11 @@ struct Blueprint {
 struct BlueprintHash {
     std::size_t operator()(const Blueprint& blueprint) const;
 };
+
+// With those that its descriptor and usage imply.
+VkImageCreateFlags image_flags(const DeviceContext& context, const Blueprint& blueprint);
+// Whether an image that is made from it may have a view in that format.
+bool allows_view(const Blueprint& blueprint, VkFormat format);
 
 // Why the device cannot make it, as an error that names it.
 std::optional<Error> find_objection(const DeviceContext& context, const Blueprint& blueprint, std::string_view name);

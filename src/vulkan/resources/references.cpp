@@ -16,10 +16,10 @@ std::string range_text(std::string_view what, Range range) {
     return concat(", ", what, "s ", range.first, " to ", std::uint64_t{range.first} + range.count - 1);
 }
 
-// The pool owns a transient, so this reference does not.
-template <class Reference>
-Reference refer_to_transient(Resource& resource) {
-    return Resource::refer<Reference>({std::shared_ptr<Resource>(), &resource});
+std::string bytes_text(ByteRange range) {
+    if (range == ByteRange{}) return {};
+    if (range.size == VK_WHOLE_SIZE) return concat(", bytes from ", range.offset);
+    return concat(", ", range.size, " bytes from ", range.offset);
 }
 
 void require_long_lived(const Resource& resource) {
@@ -54,8 +54,15 @@ void ResourceReference::set_state(const ResourceState& state) const {
     resource().set_state(state);
 }
 
+void ResourceReference::on_destroy(std::function<void()> notify) const {
+    if (notify) resource().on_destroy(std::move(notify));
+}
+
 std::string ResourceReference::describe_access(const Access& access) {
-    return concat(rule_of(access.kind).name, range_text("mip", access.mips), range_text("layer", access.layers));
+    const char* aspect = access.aspects == VK_IMAGE_ASPECT_DEPTH_BIT ? ", depth" : ", stencil";
+    return concat(rule_of(access.kind).name, range_text("mip", access.mips), range_text("layer", access.layers),
+                  access.aspects ? aspect : "", bytes_text(access.byte_range),
+                  access.format == ImageFormat{} ? "" : concat(", as ", to_string(access.format)));
 }
 
 }  // namespace detail
@@ -84,7 +91,7 @@ ResourceState Image::state(std::uint32_t mip, std::uint32_t layer) const {
 }
 
 VkDescriptorImageInfo Image::as_sampled(VkSampler sampler, const ViewOptions& options) const {
-    return {sampler, view(options), layout_for(AccessKind::sampled, descriptor().format.vk)};
+    return {sampler, view(options), layout_for(access::sampled, descriptor().format.vk)};
 }
 
 VkDescriptorImageInfo Image::as_storage(std::uint32_t mip) const {
@@ -93,12 +100,14 @@ VkDescriptorImageInfo Image::as_storage(std::uint32_t mip) const {
 }
 
 Image Image::create(const Descriptor&, const ResourceInfo& info, PassContext& context) {
-    return refer_to_transient<Image>(detail::Recorder::resource_of(context.recorder_, info));
+    return Resource::refer_to_transient<Image>(detail::Recorder::resource_of(context.recorder_, info));
 }
 
 bool Image::reads_conflict(const Access& a, const Access& b) {
-    // Only a depth image has accesses of two kinds in one layout, so asking about one answers for all.
-    return layout_for(a.kind, VK_FORMAT_D32_SFLOAT) != layout_for(b.kind, VK_FORMAT_D32_SFLOAT);
+    // Only a depth image has ready-made accesses of two kinds in one layout, so asking about one answers for those.
+    return layout_for(a, VK_FORMAT_D32_SFLOAT) != layout_for(b, VK_FORMAT_D32_SFLOAT) ||
+           ((a.kind == AccessKind::custom || b.kind == AccessKind::custom) &&
+            layout_for(a, VK_FORMAT_R8_UNORM) != layout_for(b, VK_FORMAT_R8_UNORM));
 }
 
 std::string Image::describe(const Descriptor& descriptor) {
@@ -126,6 +135,21 @@ VkDeviceSize Buffer::size() const {
 VkDescriptorBufferInfo Buffer::as_descriptor() const {
     return {handle(), 0, size()};
 }
+VkBufferView Buffer::view(ImageFormat format, ByteRange range) const {
+    return resource().view(format, range);
+}
+
+VkDeviceAddress Buffer::address() const {
+    if (!resource().blueprint().has_address()) {
+        throw Error(ErrorCode::invalid_argument,
+                    concat("'", resource().name(),
+                           "' has no address; put VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT in its usage"));
+    }
+    const DeviceContext& context = resource().context();
+    const VkBufferDeviceAddressInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, .buffer = handle()};
+    return context.vk.vkGetBufferDeviceAddress(context.device, &info);
+}
+
 ResourceState Buffer::state() const {
     return resource().state(0, 0);
 }
@@ -137,7 +161,7 @@ std::span<std::byte> Buffer::bytes() const {
 }
 
 Buffer Buffer::create(const Descriptor&, const ResourceInfo& info, PassContext& context) {
-    return refer_to_transient<Buffer>(detail::Recorder::resource_of(context.recorder_, info));
+    return Resource::refer_to_transient<Buffer>(detail::Recorder::resource_of(context.recorder_, info));
 }
 
 std::string Buffer::describe(const Descriptor& descriptor) {

@@ -1,85 +1,83 @@
 #pragma once
 
-#include <memory>
+#include <deque>
 #include <unordered_map>
 #include <vector>
 
-#include "vulkan/resources/graveyard.hpp"
-#include "vulkan/resources/resource.hpp"
-#include "vulkan/sync/memory_history.hpp"
+#include "vulkan/resources/heap_set.hpp"
 
 namespace frameloom::vulkan {
-
-// The device memory of one type that transients are placed in, and the objects that have been bound to it.
-class Heap {
-public:
-    Heap(const DeviceContext& context, const HeapInfo& info);
-
-    // An object at that offset that nothing else has been given in this round. It is created only if there is none.
-    Resource& take(const Blueprint& blueprint, VkDeviceSize offset, std::string_view name, std::uint64_t round);
-    void bury_objects_idle_since(std::uint64_t round, Graveyard& graveyard);
-
-    [[nodiscard]] bool holds(const HeapInfo& info) const;
-    [[nodiscard]] VkDeviceSize size() const { return memory_.size(); }
-
-    MemoryHistory history;
-    std::uint64_t well_filled_in = 0;  // The last round that needed most of it.
-
-private:
-    struct Key {
-        Blueprint blueprint;
-        VkDeviceSize offset;
-        bool operator==(const Key&) const = default;
-    };
-    struct KeyHash {
-        std::size_t operator()(const Key& key) const { return BlueprintHash()(key.blueprint) + key.offset; }
-    };
-    // Transients with one key each get an object of their own, so that a debugger shows each under its name.
-    struct Objects {
-        std::vector<std::unique_ptr<Resource>> all;
-        std::size_t taken = 0;
-        std::uint64_t round = 0;
-    };
-
-    const DeviceContext& context_;
-    DeviceMemory memory_;
-    std::unordered_map<Key, Objects, KeyHash> objects_;
-};
 
 // Finds memory and objects for a graph's transients, and keeps them so that a frame like the last creates nothing.
 // A round is one compilation.
 class TransientPool {
 public:
-    TransientPool(const DeviceContext& context, Graveyard& graveyard) : context_(context), graveyard_(graveyard) {}
+    TransientPool(const DeviceContext& context, Graveyard& graveyard) : heaps(context, graveyard), context_(context) {}
 
-    // The order of calls in a round: `begin_round`, `requirements` while compiling, `provide`, then `take`.
+    // The order of calls in a round: `begin_round`, `requirements` while compiling, `provide`, then `object`.
     void begin_round();
     MemoryRequirements requirements(const ResourceInfo& info);
-    void provide(std::span<const HeapInfo> heaps);
-    Resource& take(const ResourceInfo& info);
+    void provide(const CompiledGraph& graph);
+    [[nodiscard]] Resource& object(ResourceId id) const { return *transients_[index_of(id)].object; }
 
-    // By its place among those that were last provided.
-    [[nodiscard]] Heap& heap(std::size_t number) const { return *provided_[number]; }
-    [[nodiscard]] VkDeviceSize allocated_bytes() const;
+    // Those that this round has asked about.
+    [[nodiscard]] std::span<const ResourceId> used() const { return used_; }
     [[nodiscard]] std::uint64_t round() const { return round_; }
+    // The last round in which a transient's blueprint differed from that of the one with its id before.
+    [[nodiscard]] std::uint64_t changed_in() const { return changed_in_; }
+
+    HeapSet heaps;
 
 private:
     struct KnownRequirements {
         MemoryRequirements requirements;
         std::uint64_t round;
     };
+    // A stable transient, and where it was last put.
+    struct Identity {
+        std::uint64_t number = 0;
+        std::uint64_t round = 0;
+        const Heap* heap = nullptr;
+        Placement place;
+    };
+    // Those with one name and blueprint are told apart by the order of their first uses.
+    struct Namesakes {
+        std::deque<Identity> all;
+        std::size_t taken = 0;
+        std::uint64_t round = 0;
+    };
+    struct Name {
+        std::string text;
+        Blueprint blueprint;
+        bool operator==(const Name&) const = default;
+    };
+    struct NameHash {
+        std::size_t operator()(const Name& name) const {
+            return std::hash<std::string>()(name.text) + BlueprintHash()(name.blueprint);
+        }
+    };
+    struct Transient {
+        Blueprint blueprint;
+        MemoryRequirements requirements;
+        Identity* identity = nullptr;
+        Resource* object = nullptr;
+    };
 
-    [[nodiscard]] MemoryRequirements ask_device(const Blueprint& blueprint, std::string_view name) const;
+    const MemoryRequirements& known_requirements(const Blueprint& blueprint, std::string_view name);
+    Placement identify(Transient& transient, std::string_view name);
     void forget_what_is_idle();
 
     const DeviceContext& context_;
-    Graveyard& graveyard_;
     std::uint64_t round_ = 0;
-    // A memory class is a memory type. It has several heaps where one allocation is too small.
-    std::array<std::vector<std::unique_ptr<Heap>>, VK_MAX_MEMORY_TYPES> heaps_;
-    std::vector<Heap*> provided_;
+    std::uint64_t changed_in_ = 0;
+    std::uint64_t provided_in_ = 0;
+    std::uint64_t stamp_ = 0;  // Of the graph that `transients_` have objects for; 0 if they must be taken again.
+    std::vector<Transient> transients_;  // By resource.
+    std::vector<ResourceId> used_;
     std::unordered_map<Blueprint, KnownRequirements, BlueprintHash> known_;
-    std::vector<Blueprint> blueprints_;  // Of this round, by resource.
+    std::unordered_map<Name, Namesakes, NameHash> identities_;
+    Name sought_;  // Kept for its storage.
+    std::uint64_t last_identity_ = 0;
 };
 
 }  // namespace frameloom::vulkan

@@ -26,7 +26,8 @@ Frame Frames::latest() const {
 }
 
 Frame Frames::begin() {
-    is_open_ = false;  // One that was never submitted is an empty frame.
+    // One that was never submitted is an empty frame.
+    if (std::exchange(is_open_, false)) open_slot().timer.forget();
     const std::uint64_t number = graveyard_.latest_frame + 1;
     const std::uint64_t predecessor = number > slots_.size() ? number - slots_.size() : 0;
     if (!context_.options.host_submits) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "vulkan/resources/graveyard.hpp"
+#include "vulkan/submit/command_pool.hpp"
 #include "vulkan/submit/pass_timer.hpp"
 #include "vulkan/sync/frame_plan.hpp"
 
@@ -11,13 +12,7 @@ namespace frameloom::vulkan {
 
 // What belongs to one frame in flight, and is used again when that frame has finished.
 struct FrameSlot {
-    struct Commands {
-        Unique<VkCommandPool> pool;
-        std::vector<VkCommandBuffer> buffers;
-        std::size_t used = 0;
-    };
-
-    PerQueue<Commands> commands{};
+    std::vector<CommandPools> commands = std::vector<CommandPools>(1);  // By job.
     std::vector<Unique<VkEvent>> events;
     PassTimer timer;
     PerQueue<std::uint64_t> end_values{};

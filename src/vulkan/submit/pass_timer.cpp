@@ -2,7 +2,9 @@
 
 namespace frameloom::vulkan {
 
-void PassTimer::prepare(const DeviceContext& context, std::size_t pass_count) {
+void PassTimer::prepare(const DeviceContext& context, const CompiledGraph& graph) {
+    const std::size_t pass_count = graph.order.size();
+    count_ = 0;
     if (!context.options.time_passes || pass_count == 0) return;
     if (pass_count > timed_.size()) {
         const std::size_t capacity = std::bit_ceil(pass_count);
@@ -18,21 +20,25 @@ void PassTimer::prepare(const DeviceContext& context, std::size_t pass_count) {
     }
     // From the host, because a queue that only copies cannot reset queries.
     context.vk.vkResetQueryPool(context.device, pool_.get(), 0, static_cast<std::uint32_t>(2 * pass_count));
+
+    places_.assign(pass_count, std::nullopt);
+    for (const PassId id : graph.order) {
+        const PassInfo& pass = graph.pass(id);
+        const std::uint32_t clock_bits = context.queues.properties[pass.queue].timestampValidBits;
+        if (clock_bits == 0 || pass.kind != PassKind::ordinary) continue;
+        Timed& timed = timed_[places_[pass.position].emplace(count_++)];
+        timed.name = pass.name;
+        timed.scope = pass.scope ? pass.scope->path : std::string_view();
+        timed.pass = id;
+        timed.clock_bits = clock_bits;
+    }
 }
 
-bool PassTimer::start(const DeviceContext& context, VkCommandBuffer commands, const PassInfo& pass) {
-    const std::uint32_t clock_bits = context.queues.properties[pass.queue].timestampValidBits;
-    if (!context.options.time_passes || clock_bits == 0 || pass.kind != PassKind::ordinary) return false;
-    timed_[count_].name = pass.name;
-    timed_[count_].scope = pass.scope ? pass.scope->path : std::string_view();
-    timed_[count_].pass = pass.id;
-    timed_[count_].clock_bits = clock_bits;
-    context.vk.vkCmdWriteTimestamp2(commands, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, pool_.get(), 2 * count_++);
-    return true;
-}
-
-void PassTimer::stop(const DeviceContext& context, VkCommandBuffer commands) const {
-    context.vk.vkCmdWriteTimestamp2(commands, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, pool_.get(), 2 * count_ - 1);
+void PassTimer::stamp(const DeviceContext& context, VkCommandBuffer commands, const PassInfo& pass,
+                      std::uint32_t end) const {
+    if (const auto place = places_[pass.position]) {
+        context.vk.vkCmdWriteTimestamp2(commands, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, pool_.get(), 2 * *place + end);
+    }
 }
 
 void PassTimer::read(const DeviceContext& context, std::uint64_t frame, FrameTimings& timings) {

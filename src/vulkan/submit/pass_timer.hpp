@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,12 +12,16 @@ namespace frameloom::vulkan {
 class PassTimer {
 public:
     // The frame that last used it must have finished.
-    void prepare(const DeviceContext& context, std::size_t pass_count);
+    void prepare(const DeviceContext& context, const CompiledGraph& graph);
     void forget() { count_ = 0; }
 
-    // Whether a timestamp was written, so that `stop` must follow.
-    bool start(const DeviceContext& context, VkCommandBuffer commands, const PassInfo& pass);
-    void stop(const DeviceContext& context, VkCommandBuffer commands) const;
+    // For any thread. They do nothing for a pass that is not timed.
+    void start(const DeviceContext& context, VkCommandBuffer commands, const PassInfo& pass) const {
+        if (count_ > 0) stamp(context, commands, pass, 0);
+    }
+    void stop(const DeviceContext& context, VkCommandBuffer commands, const PassInfo& pass) const {
+        if (count_ > 0) stamp(context, commands, pass, 1);
+    }
 
     // Does nothing if no pass was timed.
     void read(const DeviceContext& context, std::uint64_t frame, FrameTimings& timings);
@@ -29,8 +34,11 @@ private:
         std::uint32_t clock_bits = 0;
     };
 
+    void stamp(const DeviceContext& context, VkCommandBuffer commands, const PassInfo& pass, std::uint32_t end) const;
+
     Unique<VkQueryPool> pool_;
     std::vector<Timed> timed_;  // As many as the pool has room for, so that the names keep their storage.
+    std::vector<std::optional<std::uint32_t>> places_;  // Among those, by position in the order.
     std::vector<std::uint64_t> ticks_;
     std::uint32_t count_ = 0;
 };

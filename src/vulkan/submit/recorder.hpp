@@ -1,59 +1,52 @@
 #pragma once
 
-#include <span>
-#include <vector>
-
+#include "vulkan/submit/dependency.hpp"
 #include "vulkan/submit/frames.hpp"
 #include "vulkan/submit/rendering.hpp"
 
 namespace frameloom::vulkan {
 
-// Executes a graph, and records a plan's barriers, events, rendering, labels and timestamps around its passes.
-class detail::Recorder : private QueueBackend {
+// Records a plan's barriers, events, rendering, labels and timestamps around passes. What it records for a step
+// depends on that step alone, so several can work on one frame, each on a thread of its own.
+class detail::Recorder {
 public:
-    Recorder(const DeviceContext& context, const BoundGraph& bound, Frames& frames);
+    explicit Recorder(const BoundGraph& bound);
+    Recorder(const Recorder&) = delete;
+    Recorder& operator=(const Recorder&) = delete;
 
-    // `buffers` are by batch.
-    void record(Graph& graph, const FramePlan& plan, std::span<const VkCommandBuffer> buffers);
+    void begin_frame(const FramePlan& plan, const FrameSlot& slot);
+    // A step that is no pass.
+    void record_bare_step(const FrameStep& step, VkCommandBuffer commands);
+    // The pass's callback goes between these. `is_empty` says that nothing is in the command buffer yet.
+    void open_pass(const PassInfo& pass, PassPart part, VkCommandBuffer commands, bool is_empty);
+    void close_pass(const PassInfo& pass);
+
+    [[nodiscard]] PassContext& pass_context() { return pass_context_; }
 
     // What a pass context asks of its recorder, which it lacks if the graph is executed without a backend.
-    static Resource& resource_of(const Recorder* recorder, const ResourceInfo& transient);
+    static Resource& resource_of(const Recorder* recorder, const ResourceInfo& info);
     static const VkRenderingInfo& rendering_of(const Recorder* recorder);
 
 private:
-    void before_pass(const PassInfo& pass) override;
-    void invoke(const PassInfo& pass, PassBody body) override;
-    void after_pass(const PassInfo& pass) override;
-    std::uint64_t completed(QueueId queue) override;
-    std::uint64_t timeline_base(QueueId queue) override;
-
-    void enter_step(std::uint32_t index);
-    void begin_label(VkCommandBuffer commands, std::string_view name) const;
-    void enter_scope(std::size_t batch, const ScopeInfo* scope);
+    void record_prologue(const PassInfo& pass, bool is_empty);
+    void record_epilogue(const PassInfo& pass);
+    void begin_label(std::string_view name) const;
+    void change_scope(const ScopeInfo* open, const ScopeInfo* wanted) const;
     void begin_rendering() const;
     void record_barriers(std::span<const Barrier> barriers);
-    [[nodiscard]] VkEvent event(EventId id);
-    // Good until the next call.
-    [[nodiscard]] VkDependencyInfo dependency(std::span<const Barrier> barriers);
 
+    const BoundGraph& bound_;
     const DeviceContext& context_;
     const Functions& vk_;
-    const BoundGraph& bound_;
-    Frames& frames_;
-    RecycleQueue retired_transients_;
     PassContext pass_context_;
     Rendering rendering_;
+    Dependency dependency_;
 
     const FramePlan* plan_ = nullptr;
-    std::span<const VkCommandBuffer> buffers_;
-    std::vector<const ScopeInfo*> open_scopes_;  // By batch, the innermost whose label is open.
-    std::uint32_t next_step_ = 0;
+    const FrameSlot* slot_ = nullptr;
     const FrameStep* step_ = nullptr;
     VkCommandBuffer commands_ = VK_NULL_HANDLE;
-
-    VkMemoryBarrier2 memory_barrier_{};
-    std::vector<VkImageMemoryBarrier2> image_barriers_;
-    std::vector<VkBufferMemoryBarrier2> buffer_barriers_;
+    bool is_rendering_ = false;
 };
 
 using detail::Recorder;

@@ -6,7 +6,7 @@
 
 namespace frameloom::vulkan {
 
-// Gives each of a plan's batches a command buffer, and sends them to their queues.
+// Sends a plan's batches to their queues.
 class Submitter {
 public:
     Submitter(const DeviceContext& context, Frames& frames) : context_(context), frames_(frames) {}
@@ -15,17 +15,15 @@ public:
     Submitter(const Submitter&) = delete;
     Submitter& operator=(const Submitter&) = delete;
 
-    // Begun command buffers of the open frame, by batch.
-    std::span<const VkCommandBuffer> begin(const FramePlan& plan);
-    void submit(const FramePlan& plan);
+    // `recorded` are ended, and sorted by batch.
+    void submit(const FramePlan& plan, std::span<const Recorded> recorded);
 
 private:
-    VkCommandBuffer begin_buffer(QueueId queue);
-    void submit_batch(const FramePlan& plan, const Batch& batch, VkCommandBuffer commands);
+    void submit_batch(const FramePlan& plan, const Batch& batch);
 
     const DeviceContext& context_;
     Frames& frames_;
-    std::vector<VkCommandBuffer> buffers_;
+    std::vector<VkCommandBufferSubmitInfo> buffers_;
     std::vector<VkSemaphoreSubmitInfo> waits_;
     std::vector<VkSemaphoreSubmitInfo> signals_;
     PerQueue<std::uint64_t> submitted_values_{};

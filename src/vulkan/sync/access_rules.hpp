@@ -25,25 +25,53 @@ constexpr bool is_attachment(AccessKind kind) {
     return kind <= AccessKind::resolve_attachment;
 }
 
-VkImageLayout layout_for(AccessKind kind, VkFormat format);
-VkFlags usage_for(AccessKind kind, const Blueprint& blueprint);
+constexpr ImageFormat seen_format(const Access& access, const ImageDescriptor& image) {
+    return access.format == ImageFormat{} ? image.format : access.format;
+}
+
+// Whether the access names a format that is not the image's.
+constexpr bool is_reinterpreted(const Access& access, const ImageDescriptor& image) {
+    return seen_format(access, image) != image.format;
+}
+
+constexpr bool is_storage(AccessKind kind) {
+    return kind >= AccessKind::storage_read && kind <= AccessKind::storage_read_write;
+}
+
+VkImageLayout layout_for(const Access& access, VkFormat format);
+VkFlags usage_for(const Access& access, const Blueprint& blueprint);
+// The part of an image that an access names, as its shader or attachment sees it.
+ViewOptions view_for(const Access& access, const ImageDescriptor& image);
 
 // The stages that a logical queue may use, whatever it is folded onto.
 VkPipelineStageFlags2 stages_allowed_on(QueueId logical_queue);
 
-// The bit of `PassInfo::backend_flags` that `render_manually` sets.
+// What `render_manually` and `split_recording` set in `PassInfo::backend_flags`.
 inline constexpr std::uint32_t renders_manually = 1;
+inline constexpr std::uint32_t part_count_shift = 8;
+inline constexpr std::uint32_t max_parts = 255;
 
-// What an access that names no shader stages means in this pass.
-VkPipelineStageFlags2 default_shader_stages(const PassInfo& pass);
-
-// The stages and accesses of a use, given its pass's default shader stages.
-Scope scope_for(const Access& access, const Blueprint& blueprint, const PassInfo& pass,
-                VkPipelineStageFlags2 shader_stages);
-
-// Null if none was declared, or the resource is of a type of the host's own.
-inline const Access* access_of(const Use& use) {
-    return use.is<Image>() ? use.access<Image>() : use.access<Buffer>();
+constexpr std::uint32_t part_count(const PassInfo& pass) {
+    return std::max((pass.backend_flags >> part_count_shift) & max_parts, 1U);
 }
+
+// What a pass's accesses say of it as a whole.
+struct PassTraits {
+    VkPipelineStageFlags2 shader_stages = 0;  // What an access that names none means.
+    TexelRect area;                           // Empty if no attachment names one.
+    std::uint32_t view_mask = 0;
+    std::uint32_t backend_flags = 0;
+};
+
+// Throws `invalid_argument` for an unknown queue, and for attachments that name different areas or views.
+PassTraits traits_of(const PassInfo& pass, const DeviceContext& context);
+
+Scope scope_for(const Access& access, const Blueprint& blueprint, const PassInfo& pass, const PassTraits& traits);
+
+// For `strict`: why the clear value is of the wrong type for the format, or null.
+const char* misfit_of_clear(const Access& access, VkFormat format);
+
+// Whether it needs nothing of the subresources that it names. An attachment may reach only a part of them.
+bool discards_all(const Access& access, const ImageDescriptor& image, const PassTraits& traits);
 
 }  // namespace frameloom::vulkan

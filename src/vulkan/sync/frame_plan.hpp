@@ -10,7 +10,15 @@
 namespace frameloom::vulkan {
 
 // Where a step's barrier is recorded.
-enum class Moment : std::uint8_t { before, after, by_event };
+enum class Moment : std::uint8_t { before_poison, before, after, by_event };
+
+// What a barrier is for: subresources of an image, or bytes of a buffer.
+struct Part {
+    VkImageAspectFlags aspects = 0;
+    Range mips;
+    Range layers;
+    ByteRange bytes;
+};
 
 struct Barrier {
     std::uint32_t step = 0;
@@ -19,8 +27,7 @@ struct Barrier {
     bool covers_all_memory = false;
     EventId event{};
     ResourceId resource = ResourceId::none;
-    Range mips;
-    Range layers;
+    Part part;
     Scope source;
     Scope target;
     VkImageLayout old_layout = VK_IMAGE_LAYOUT_UNDEFINED;
@@ -50,9 +57,14 @@ struct FrameStep {
     std::uint32_t batch = no_index;  // It stays so for an opening or closing step that has nothing to do.
     std::uint64_t value = 0;         // Of its queue's timeline once it is done.
     PerQueue<TimelineWait> waits{};
+    // Among the passes of its batch, for the labels of scopes.
+    PassId previous_pass = PassId::none;
+    bool has_next_pass = false;
+    std::span<const Barrier> before_poison;
     std::span<const Barrier> before;
     std::span<const Barrier> after;
     Range attachments{0, 0};
+    Range poisoned{0, 0};
 };
 
 // Steps of one queue in one command buffer. The first may wait, and the last signals.
@@ -63,8 +75,21 @@ struct Batch {
 
 struct HostSemaphore {
     std::uint32_t step;
-    Semaphore semaphore;
+    std::uint32_t semaphore;  // Among the plan's.
     VkPipelineStageFlags2 stages = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT;
+};
+
+// Carries the values of one frame over to a later one: recent values move on with the timelines, and old ones stay.
+struct TimelineShift {
+    PerQueue<std::uint64_t> from{};
+    PerQueue<std::uint64_t> by{};
+
+    [[nodiscard]] std::uint64_t operator()(QueueId queue, std::uint64_t value) const {
+        return value >= from[queue] && value != Work::by_host ? value + by[queue] : value;
+    }
+    void apply(PerQueue<Work>& work) const {
+        for (const QueueId queue : all_queues) work[queue].value = (*this)(queue, work[queue].value);
+    }
 };
 
 struct FramePlan {
@@ -77,7 +102,12 @@ struct FramePlan {
     std::vector<Attachment> attachments;
     std::vector<HostSemaphore> host_waits;
     std::vector<HostSemaphore> host_signals;
+    std::vector<ResourceId> poisoned;
     PerQueue<std::uint64_t> end_values{};  // Of the timelines, when the frame has finished.
+
+    // A plan may serve a later frame. Only these are that frame's own, and every value above goes through `shift`.
+    std::vector<Semaphore> semaphores;  // `ready` and `done` of each import, then the frame's waits and its signals.
+    TimelineShift shift;
 };
 
 }  // namespace frameloom::vulkan

@@ -22,9 +22,9 @@ void Hazards::resolve(const Region& region, TrackedState& state, const Need& nee
     date_host_work(state);
     Barrier barrier{
         .step = step_,
+        .moment = need.moment,
         .resource = region.resource,
-        .mips = region.mips,
-        .layers = region.layers,
+        .part = region.part,
         .target = need.scope,
         .old_layout = state.layout,
         .new_layout = need.layout,
@@ -34,7 +34,9 @@ void Hazards::resolve(const Region& region, TrackedState& state, const Need& nee
     const bool changes_family =
         !region.is_shared && context_.queues.family(state.last_queue) != context_.queues.family(queue_);
     const bool changes_layout = state.layout != need.layout;
-    if (changes_family && state.has_content && !need.discards) {
+    if (is_external(state.external_family)) {
+        take_back(barrier, state, region.is_shared);
+    } else if (changes_family && state.has_content && !need.discards) {
         hand_over(barrier, state);
     } else if (changes_layout || (need.scope.access & write_accesses)) {
         if (need.discards && (changes_layout || changes_family)) barrier.old_layout = VK_IMAGE_LAYOUT_UNDEFINED;
@@ -44,7 +46,9 @@ void Hazards::resolve(const Region& region, TrackedState& state, const Need& nee
     }
     state.layout = need.layout;
     state.has_content = true;
+    state.is_written |= need.gives_meaning;
     state.last_queue = queue_;
+    if (is_external(need.receiving_family)) give_away(region, state, need.receiving_family);
 }
 
 void Hazards::date_host_work(TrackedState& state) const {
@@ -128,6 +132,42 @@ void Hazards::hand_over(Barrier barrier, TrackedState& state) {
     note_write(state, barrier.target, add(barrier, {0, false}));
 }
 
+// The host orders this after the other side's release, by a semaphore or a wait of its own.
+void Hazards::take_back(Barrier barrier, TrackedState& state, bool is_shared) {
+    const PerQueue<Work> unfinished = state.unfinished();
+    for (const QueueId other : all_queues) {
+        if (other == queue_ || !unfinished[other]) continue;
+        timelines_.wait(step_, other, unfinished[other].value, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT);
+    }
+    barrier.source.stages = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT;
+    barrier.source_family = std::exchange(state.external_family, VK_QUEUE_FAMILY_IGNORED);
+    barrier.target_family = own_family(is_shared);
+    state.is_written = true;
+    note_write(state, barrier.target, add(barrier, {value_, false}));
+}
+
+// The step's own barrier has made the transition, so the other side acquires with the same layout twice.
+void Hazards::give_away(const Region& region, TrackedState& state, std::uint32_t family) {
+    const Barrier release{
+        .step = step_,
+        .moment = Moment::after,
+        .resource = region.resource,
+        .part = region.part,
+        .source = state.write.scope,
+        .old_layout = state.layout,
+        .new_layout = state.layout,
+        .source_family = own_family(region.is_shared),
+        .target_family = family,
+    };
+    add(release, {});
+    state.external_family = family;
+}
+
+std::uint32_t Hazards::own_family(bool is_shared) const {
+    const bool is_concurrent = is_shared && context_.queues.distinct_families.size() > 1;
+    return is_concurrent ? VK_QUEUE_FAMILY_IGNORED : context_.queues.family(queue_);
+}
+
 // If the step itself only reads, the write is the barrier's transition, which that barrier has also shown to it.
 void Hazards::note_write(TrackedState& state, const Scope& scope, std::uint32_t barrier) const {
     const bool only_reads = !(scope.access & write_accesses);
@@ -192,7 +232,8 @@ void Hazards::end_frame() {
         FrameStep& step = plan_.steps[barrier.step];
         auto& group = barrier.moment == Moment::by_event ? plan_.events[index_of(barrier.event)]
                       : barrier.moment == Moment::before ? step.before
-                                                         : step.after;
+                      : barrier.moment == Moment::after  ? step.after
+                                                         : step.before_poison;
         group = {group.empty() ? &barrier : group.data(), group.size() + 1};
     }
 }

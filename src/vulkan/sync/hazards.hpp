@@ -10,6 +10,9 @@ struct Need {
     Scope scope;
     VkImageLayout layout = VK_IMAGE_LAYOUT_UNDEFINED;
     bool discards = false;
+    bool gives_meaning = false;                                // Sets `TrackedState::is_written`.
+    Moment moment = Moment::before;                            // Of its barrier.
+    std::uint32_t receiving_family = VK_QUEUE_FAMILY_IGNORED;  // An external one, which gets it after the step.
 
     explicit operator bool() const { return scope.stages != 0; }
     bool operator==(const Need&) const = default;
@@ -18,8 +21,7 @@ struct Need {
 // Subresources that are in one state and have one need.
 struct Region {
     ResourceId resource;
-    Range mips;
-    Range layers;
+    Part part;
     bool is_shared;
     bool follows_host_wait;  // Of this frame, which a transition must then be chained to.
 };
@@ -50,6 +52,9 @@ private:
     void order_write(Barrier barrier, TrackedState& state, bool follows_host_wait);
     void order_host_read(Barrier barrier, const TrackedState& state);
     void hand_over(Barrier barrier, TrackedState& state);
+    void take_back(Barrier barrier, TrackedState& state, bool is_shared);
+    void give_away(const Region& region, TrackedState& state, std::uint32_t family);
+    [[nodiscard]] std::uint32_t own_family(bool is_shared) const;
     void note_write(TrackedState& state, const Scope& scope, std::uint32_t barrier) const;
     std::uint32_t add(const Barrier& barrier, Dependence dependence);
     void split_into_events(const PassInfo& pass);

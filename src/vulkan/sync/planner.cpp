@@ -1,160 +1,197 @@
 #include "vulkan/sync/planner.hpp"
 
 #include "core/text.hpp"
-#include "vulkan/sync/access_rules.hpp"
+#include "vulkan/device/formats.hpp"
 
 namespace frameloom::vulkan {
 namespace {
 
-// The subresources that an access names, as indices into its resource's states.
-struct Subresources {
-    Subresources(const Access& access, const ImageDescriptor& image, std::size_t first_state)
-        : mips(*within(access.mips, image.mips)),
-          layers(*within(access.layers, image.layers)),
-          stride(image.layers),
-          base(first_state) {
-        if (is_attachment(access.kind) && access.mips.count == Range::remaining) mips.count = 1;
-    }
+constexpr VkPipelineStageFlags2 all_commands = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT;
 
-    [[nodiscard]] std::size_t at(std::uint32_t mip, std::uint32_t layer) const { return base + mip * stride + layer; }
+// A colour attachment that is not cleared is commonly drawn all over, so it does not count.
+bool reads_content(const BoundUse& use) {
+    const AccessKind kind = use.access.kind;
+    return !use.access.discards && kind != AccessKind::color_attachment && kind != AccessKind::resolve_attachment &&
+           (use.scope.access & ~write_accesses);
+}
 
-    template <class Visit>
-    void for_each(const Visit& visit) const {
-        for (std::uint32_t mip = mips.first; mip < mips.first + mips.count; ++mip) {
-            for (std::uint32_t layer = layers.first; layer < layers.first + layers.count; ++layer)
-                visit(at(mip, layer));
-        }
-    }
-
-    Range mips;
-    Range layers;
-    std::size_t stride;
-    std::size_t base;
-};
+bool can_clear(const Blueprint& blueprint, VkQueueFlags queue) {
+    if (!blueprint.is_image) return true;
+    const TexelBlock block = texel_block(blueprint.image.format.vk);
+    const VkQueueFlags able =
+        is_color(blueprint.image.format.vk) ? graphics_and_compute : VkQueueFlags{VK_QUEUE_GRAPHICS_BIT};
+    return (queue & able) && block.bytes > 0 && !block.is_compressed();
+}
 
 }  // namespace
 
-Planner::Planner(const DeviceContext& context, const BoundGraph& bound, const TransientPool& pool)
-    : context_(context), bound_(bound), pool_(pool), timelines_(plan_), hazards_(context, plan_, timelines_) {}
+Planner::Planner(const DeviceContext& context, const BoundGraph& bound, const HeapSet& heaps)
+    : context_(context),
+      bound_(bound),
+      heaps_(heaps),
+      timelines_(plan_),
+      hazards_(context, plan_, timelines_),
+      states_(bound),
+      inputs_(bound, heaps) {}
 
 const FramePlan& Planner::plan(const PerQueue<std::uint64_t>& start, const SubmitOptions& options) {
-    const CompiledGraph& graph = bound_.graph();
-    plan_.attachments.clear();
-    timelines_.lay_out(graph, start);
-    hazards_.begin_frame(graph.event_count);
-    load_states();
+    gather_semaphores(options);
+    const PlanInputs::Frame frame{start, plan_.semaphores, options.waits.size()};
+    const auto shift = inputs_.match(frame);
+    has_reused_ = shift.has_value();
+    plan_.shift = shift.value_or(TimelineShift{});
+    if (shift) return plan_;
 
-    std::uint32_t step = FramePlan::first_pass_step;
-    for (const PassId id : graph.order) plan_pass(step++, graph.pass(id));
-
-    for (const Semaphore& semaphore : options.waits) timelines_.start_after(semaphore);
-    for (const Semaphore& semaphore : options.signals) timelines_.signal_at_end(semaphore);
-    hazards_.end_frame();
-    timelines_.cut_into_batches(context_.options.merge_submissions);
+    inputs_.forget();
+    plan_afresh(start, options);
+    // The first frame of a kind starts from what another kind left, so the next could not match it anyway.
+    if (std::exchange(planned_revision_, bound_.revision()) == bound_.revision()) inputs_.keep(frame);
     return plan_;
 }
 
-void Planner::load_states() {
+void Planner::gather_semaphores(const SubmitOptions& options) {
+    auto& all = plan_.semaphores;
+    all.clear();
+    for (const ResourceId id : bound_.imports()) {
+        all.push_back(bound_.binding(id).import->ready);
+        all.push_back(bound_.binding(id).import->done);
+    }
+    all.insert(all.end(), options.waits.begin(), options.waits.end());
+    all.insert(all.end(), options.signals.begin(), options.signals.end());
+}
+
+void Planner::plan_afresh(const PerQueue<std::uint64_t>& start, const SubmitOptions& options) {
     const CompiledGraph& graph = bound_.graph();
+    plan_.attachments.clear();
+    plan_.poisoned.clear();
+    timelines_.lay_out(graph, start);
+    hazards_.begin_frame(graph.event_count);
+    states_.load();
     tracked_.assign(graph.resources.size(), {});
-    states_.clear();
-    for (const ResourceInfo& info : graph.resources) {
-        const auto [resource, import] = bound_.binding(info.id);
-        if (!resource) continue;
-        if (!info.is_used()) {
-            if (import->ready.semaphore) timelines_.start_after(import->ready);
-            if (import->done.semaphore) timelines_.signal_at_end(import->done);
-            continue;
-        }
-        tracked_[index_of(info.id)].first_state = static_cast<std::uint32_t>(states_.size());
-        if (import) {
-            states_.insert(states_.end(), resource->states.begin(), resource->states.end());
-        } else {
-            const ImageDescriptor& image = resource->blueprint().image;
-            states_.resize(states_.size() + std::size_t{image.mips} * image.layers);
-        }
-    }
     needs_.assign(states_.size(), {});
-
     if (histories_.size() < graph.heaps.size()) histories_.resize(graph.heaps.size());
-    for (std::size_t i = 0; i < graph.heaps.size(); ++i) histories_[i] = pool_.heap(i).history;
+    for (std::size_t i = 0; i < graph.heaps.size(); ++i) histories_[i] = heaps_[i].history;
+
+    for (const ResourceId id : bound_.imports()) {
+        if (graph.resource(id).is_used()) continue;
+        if (bound_.binding(id).import->ready.semaphore) timelines_.start_after(ready_semaphore(id));
+        if (bound_.binding(id).import->done.semaphore) timelines_.signal_at_end(done_semaphore(id));
+    }
+    step_ = FramePlan::first_pass_step;
+    for (const PassId id : graph.order) {
+        plan_pass(graph.pass(id));
+        ++step_;
+    }
+
+    auto semaphore = static_cast<std::uint32_t>(2 * bound_.imports().size());
+    for (std::size_t i = 0; i < options.waits.size(); ++i) timelines_.start_after(semaphore++);
+    while (semaphore < plan_.semaphores.size()) timelines_.signal_at_end(semaphore++);
+    hazards_.end_frame();
+    timelines_.cut_into_batches(context_.options.merge_submissions);
 }
 
-void Planner::commit(std::uint64_t frame) {
+void Planner::commit(std::uint64_t frame, const PerQueue<std::uint64_t>& completed) {
     const CompiledGraph& graph = bound_.graph();
-    for (const ResourceInfo& info : graph.resources) {
-        if (!bound_.binding(info.id).import || !info.is_used()) continue;
-        const auto states = states_of(info.id);
-        for (TrackedState& state : states) state.showing_barrier = no_index;
-        Resource& resource = bound_.resource(info.id);
-        std::copy(states.begin(), states.end(), resource.states.begin());
-        for (const Use& use : info.uses) {
-            if (use.is_write() && graph.pass(use.pass).kind == PassKind::ordinary) resource.written_in = frame;
+    for (const ResourceId id : bound_.imports()) {
+        if (!graph.resource(id).is_used()) continue;
+        states_.store(id, plan_.shift, completed);
+        for (const Use& use : graph.resource(id).uses) {
+            if (use.is_write() && graph.pass(use.pass).kind == PassKind::ordinary)
+                bound_.resource(id).written_in = frame;
         }
     }
-    for (std::size_t i = 0; i < graph.heaps.size(); ++i) pool_.heap(i).history = histories_[i];
+    for (std::size_t i = 0; i < graph.heaps.size(); ++i) {
+        heaps_[i].history = histories_[i];
+        heaps_[i].history.apply(plan_.shift);
+    }
 }
 
-std::span<TrackedState> Planner::states_of(ResourceId id) {
-    const ImageDescriptor& image = bound_.resource(id).blueprint().image;
-    return std::span(states_).subspan(tracked_[index_of(id)].first_state, std::size_t{image.mips} * image.layers);
-}
-
-void Planner::plan_pass(std::uint32_t step, const PassInfo& pass) {
+void Planner::plan_pass(const PassInfo& pass) {
     const CompiledGraph& graph = bound_.graph();
-    add_scheduled_waits(step, pass);
-    hazards_.begin_step(step);
+    add_scheduled_waits(pass);
+    hazards_.begin_step(step_);
 
     // All needs are gathered before any is met, since a pass must not be made to wait for itself.
     for (const Use& use : pass.uses) {
-        if (!bound_.binding(use.resource).resource) continue;
+        const Binding& binding = bound_.binding(use.resource);
+        if (!binding.resource) continue;
         const ResourceInfo& info = graph.resource(use.resource);
-        if (&info.uses.front() == &use) begin_lifetime(step, info);
-        const Access* access = access_of(use);
-        if (!access) continue;
-        add_need(use, *access);
-        wait_until_ready(step, use, *access);
-        if (is_attachment(access->kind) && pass.kind == PassKind::ordinary)
-            add_attachment(plan_.steps[step], use, *access);
+        if (&info.uses.front() == &use) binding.import ? begin_import(info) : begin_transient(info);
+        if (bound_.use(use).has_access) {
+            add_need(pass, use);
+        } else if (use.is_write() && context_.options.strict) {
+            for (TrackedState& state : states_.of(use.resource)) state.is_written = true;  // By means of its own.
+        }
     }
     for (const Use& use : pass.uses) {
-        if (!bound_.binding(use.resource).resource) continue;
-        if (const Access* access = access_of(use)) resolve_needs(use, *access);
+        const Binding& binding = bound_.binding(use.resource);
+        if (!binding.resource) continue;
+        if (bound_.use(use).has_access) {
+            const bool is_whole = tracked_[index_of(use.resource)].changes_family_in == step_;
+            resolve_needs(use.resource, is_whole ? states_.grid(use.resource).whole()
+                                                 : states_.box_of(use.resource, bound_.use(use).access));
+        }
         const ResourceInfo& info = graph.resource(use.resource);
-        if (&info.uses.back() == &use) end_lifetime(step, info);
+        if (&info.uses.back() == &use) binding.import ? end_import(info) : end_transient(info);
     }
     hazards_.end_step(pass);
 }
 
 // The schedule orders this frame's passes, whatever their resources' types. `Hazards` adds what it cannot know of:
 // earlier frames, and the moments at which layouts and owners really change.
-void Planner::add_scheduled_waits(std::uint32_t step, const PassInfo& pass) {
+void Planner::add_scheduled_waits(const PassInfo& pass) {
     for (const Wait& wait : pass.waits) {
-        VkPipelineStageFlags2 stages = wait.covers.empty() ? VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT : 0;
-        for (const Use& use : wait.covers) {
-            const Access* access = access_of(use);
-            stages |= access ? bound_.scope(use, *access).stages : VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT;
-        }
-        timelines_.wait(step, wait.queue, timelines_.value_of(wait.queue, wait.value), stages);
+        VkPipelineStageFlags2 stages = wait.covers.empty() ? all_commands : 0;
+        for (const Use& use : wait.covers)
+            stages |= bound_.use(use).has_access ? bound_.use(use).scope.stages : all_commands;
+        timelines_.wait(step_, wait.queue, timelines_.value_of(wait.queue, wait.value), stages);
     }
 }
 
-void Planner::begin_lifetime(std::uint32_t step, const ResourceInfo& info) {
-    const ImportIntoOptions* import = bound_.binding(info.id).import;
-    if (!import) {
-        // To a first write, whatever last touched its bytes is as earlier reads would be.
-        const auto [heap, offset, size] = info.placement;
-        const PerQueue<Work> earlier = histories_[heap].work_in(offset, offset + size);
-        for (TrackedState& state : states_of(info.id)) state.reads = earlier;
-    } else if (import->ready.semaphore && changes_family_first(info)) {
-        timelines_.start_after(import->ready);
-    } else if (import->ready.semaphore) {
-        const Access* access = access_of(info.uses.front());
-        const bool is_staged = access && access->kind != AccessKind::host_read;
-        tracked_[index_of(info.id)].host_wait = timelines_.wait_for_host(
-            step, import->ready,
-            is_staged ? bound_.scope(info.uses.front(), *access).stages : VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT);
+// To a first write, whatever last touched its bytes is as earlier reads would be.
+void Planner::begin_transient(const ResourceInfo& info) {
+    const auto [heap, offset, size] = info.placement;
+    const PerQueue<Work> earlier = histories_[heap].work_in(offset, offset + size);
+    for (TrackedState& state : states_.of(info.id)) state.reads = earlier;
+    if (context_.options.poison) poison(info);
+}
+
+// A pass that declares no access sets its own barriers, which would know nothing of ours.
+void Planner::poison(const ResourceInfo& info) {
+    FrameStep& step = plan_.steps[step_];
+    const Blueprint& blueprint = bound_.resource(info.id).blueprint();
+    if (!bound_.use(info.uses.front()).has_access ||
+        !can_clear(blueprint, context_.queues.properties[step.queue].queueFlags))
+        return;
+    const AccessRule& rule = rule_of(AccessKind::transfer_write);
+    const Need need{
+        .scope = rule.scope,
+        .layout = blueprint.is_image ? rule.layout : VK_IMAGE_LAYOUT_UNDEFINED,
+        .moment = Moment::before_poison,
+    };
+    const Box all = states_.grid(info.id).whole();
+    merge_need(info.uses.front(), all, need);
+    resolve_needs(info.id, all);
+    if (step.poisoned.count++ == 0) step.poisoned.first = static_cast<std::uint32_t>(plan_.poisoned.size());
+    plan_.poisoned.push_back(info.id);
+}
+
+void Planner::begin_import(const ResourceInfo& info) {
+    Tracked& tracked = tracked_[index_of(info.id)];
+    bool is_acquired = false;
+    for (const TrackedState& state : states_.of(info.id)) {
+        is_acquired |= is_external(state.external_family);
+        if (state.has_content)
+            tracked.family = is_acquired ? state.external_family : context_.queues.family(state.last_queue);
     }
+    if (!bound_.binding(info.id).import->ready.semaphore) return;
+    if (!is_acquired && changes_family_first(info)) return timelines_.start_after(ready_semaphore(info.id));
+
+    // An acquire happens in no stage, so only a wait for all of them holds it back.
+    const BoundUse& first = bound_.use(info.uses.front());
+    const bool is_staged = first.has_access && first.access.kind != AccessKind::host_read && !is_acquired;
+    tracked.host_wait =
+        timelines_.wait_for_host(step_, ready_semaphore(info.id), is_staged ? first.scope.stages : all_commands);
 }
 
 // Whether an import may be released before its first pass, which must then be held back as well.
@@ -164,84 +201,132 @@ bool Planner::changes_family_first(const ResourceInfo& info) const {
     for (const Use& use : info.uses) {
         const std::uint32_t family = context_.queues.family(bound_.graph().pass(use.pass).queue);
         for (const TrackedState& state : resource.states) {
-            if (state.has_content && context_.queues.family(state.last_queue) != family) return true;
+            const bool is_ours = state.has_content && !is_external(state.external_family);
+            if (is_ours && context_.queues.family(state.last_queue) != family) return true;
         }
     }
     return false;
 }
 
-void Planner::wait_until_ready(std::uint32_t step, const Use& use, const Access& access) {
+void Planner::wait_until_ready(const Use& use) {
     const std::uint32_t index = tracked_[index_of(use.resource)].host_wait;
-    if (index == no_index || access.kind == AccessKind::host_read) return;
+    const BoundUse& bound = bound_.use(use);
+    if (index == no_index || bound.access.kind == AccessKind::host_read) return;
     HostSemaphore& wait = plan_.host_waits[index];
     const FrameStep& waiting = plan_.steps[wait.step];
-    const VkPipelineStageFlags2 stages = bound_.scope(use, access).stages;
-    if (waiting.queue != plan_.steps[step].queue) {
-        timelines_.wait(step, waiting.queue, waiting.value, stages);
-    } else if (access.kind != AccessKind::present || !states_of(use.resource).front().has_content) {
+    if (waiting.queue != plan_.steps[step_].queue) {
+        timelines_.wait(step_, waiting.queue, waiting.value,
+                        wait.stages == all_commands ? all_commands : bound.scope.stages);
+    } else if (bound.access.kind != AccessKind::present || !states_.of(use.resource).front().has_content) {
         // A present after other uses is held back through those, and would widen the wait to all commands.
-        wait.stages |= stages;
+        wait.stages |= bound.scope.stages;
     }
 }
 
-void Planner::end_lifetime(std::uint32_t step, const ResourceInfo& info) {
-    const ImportIntoOptions* import = bound_.binding(info.id).import;
-    if (!import) {
-        PerQueue<Work> work{};
-        for (const TrackedState& state : states_of(info.id)) {
-            const PerQueue<Work> unfinished = state.unfinished();
-            for (const QueueId queue : all_queues) work[queue] |= unfinished[queue];
-        }
-        // Older validation layers follow a chain of barriers byte by byte, and lose it in an image's padding. The
-        // barrier of the first use covered all memory, so naming its scope again keeps the chain whole for them.
-        const Use& first = info.uses.front();
-        Work& on_first_queue = work[bound_.graph().pass(first.pass).queue];
-        if (on_first_queue && access_of(first)) on_first_queue.scope |= bound_.scope(first, *access_of(first));
-
-        const auto [heap, offset, size] = info.placement;
-        histories_[heap].record(offset, offset + size, work);
-    } else if (import->done.semaphore) {
-        for (std::size_t index = 0; index < info.last_signals.size(); ++index) {
-            const QueueId other = all_queues[index];
-            if (other == plan_.steps[step].queue || info.last_signals[index] == 0) continue;
-            timelines_.wait(step, other, timelines_.value_of(other, info.last_signals[index]),
-                            VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT);
-        }
-        timelines_.signal_host(step, import->done);
+void Planner::end_transient(const ResourceInfo& info) {
+    PerQueue<Work> work{};
+    for (const TrackedState& state : states_.of(info.id)) {
+        const PerQueue<Work> unfinished = state.unfinished();
+        for (const QueueId queue : all_queues) work[queue] |= unfinished[queue];
     }
+    // Older validation layers follow a chain of barriers byte by byte, and lose it in an image's padding. The
+    // barrier of the first use covered all memory, so naming its scope again keeps the chain whole for them.
+    const Use& first = info.uses.front();
+    Work& on_first_queue = work[bound_.graph().pass(first.pass).queue];
+    if (on_first_queue && bound_.use(first).has_access) on_first_queue.scope |= bound_.use(first).scope;
+    if (on_first_queue && context_.options.poison) on_first_queue.scope |= rule_of(AccessKind::transfer_write).scope;
+
+    const auto [heap, offset, size] = info.placement;
+    histories_[heap].record(offset, offset + size, work);
 }
 
-void Planner::add_need(const Use& use, const Access& access) {
+void Planner::end_import(const ResourceInfo& info) {
+    if (!bound_.binding(info.id).import->done.semaphore) return;
+    for (std::size_t index = 0; index < info.last_signals.size(); ++index) {
+        const QueueId other = all_queues[index];
+        if (other == plan_.steps[step_].queue || info.last_signals[index] == 0) continue;
+        timelines_.wait(step_, other, timelines_.value_of(other, info.last_signals[index]), all_commands);
+    }
+    timelines_.signal_host(step_, done_semaphore(info.id));
+}
+
+void Planner::add_need(const PassInfo& pass, const Use& use) {
+    const BoundUse& bound = bound_.use(use);
+    const bool is_ordinary = pass.kind == PassKind::ordinary;
+    const bool is_strict = context_.options.strict && is_ordinary;
+    const Box box = states_.box_of(use.resource, bound.access);
+    if (is_strict && reads_content(bound)) require_written(use, box);
+    merge_need(use, box,
+               {.scope = bound.scope,
+                .layout = bound.layout,
+                .discards = bound.discards,
+                .gives_meaning = is_strict && (bound.scope.access & write_accesses),
+                .receiving_family = bound.access.receiving_family});
+
     const Blueprint& blueprint = bound_.resource(use.resource).blueprint();
-    const Need added{
-        .scope = bound_.scope(use, access),
-        .layout = blueprint.is_image ? layout_for(access.kind, blueprint.image.format.vk) : VK_IMAGE_LAYOUT_UNDEFINED,
-        .discards = access.discards || access.kind == AccessKind::resolve_attachment,
-    };
-    Subresources(access, blueprint.image, tracked_[index_of(use.resource)].first_state).for_each([&](std::size_t i) {
-        Need& need = needs_[i];
-        if (need && need.layout != added.layout) {
+    if (!blueprint.is_image && bound.access.kind != AccessKind::host_read) keep_owner_whole(use);
+    wait_until_ready(use);
+    const bool is_rendered = is_attachment(bound.access.kind) || bound.access.kind == AccessKind::shading_rate;
+    if (is_rendered && is_ordinary) add_attachment(use, box);
+}
+
+// Gives the stretches that a buffer's new owner has not named a need too, so that they go along.
+void Planner::keep_owner_whole(const Use& use) {
+    Tracked& tracked = tracked_[index_of(use.resource)];
+    const std::uint32_t family = context_.queues.family(plan_.steps[step_].queue);
+    const std::uint32_t before = std::exchange(tracked.family, family);
+    if (before == family || before == VK_QUEUE_FAMILY_IGNORED) return;
+    if (bound_.resource(use.resource).blueprint().shared && !is_external(before)) return;
+    tracked.changes_family_in = step_;
+    const Grid& grid = states_.grid(use.resource);
+    grid.for_each(grid.whole(), [&](std::size_t cell) {
+        if (!needs_[cell]) needs_[cell].scope = bound_.use(use).scope;
+    });
+}
+
+void Planner::merge_need(const Use& use, const Box& box, const Need& added) {
+    states_.grid(use.resource).for_each(box, [&](std::size_t cell) {
+        Need& need = needs_[cell];
+        if (!need) return void(need = added);
+        if (need.layout != added.layout) {
             const CompiledGraph& graph = bound_.graph();
             throw Error(
                 ErrorCode::invalid_argument,
                 concat("pass '", graph.pass(use.pass).name, "' needs '", graph.resource(use.resource).name,
                        "' in two layouts at once; give its accesses different mips or layers, or use two passes"));
         }
-        need.discards = added.discards && (!need || need.discards);
-        need.layout = added.layout;
+        need.discards &= added.discards;
+        need.gives_meaning |= added.gives_meaning;
         need.scope |= added.scope;
     });
 }
 
-void Planner::add_attachment(FrameStep& step, const Use& use, const Access& access) {
+void Planner::require_written(const Use& use, const Box& box) {
+    const Grid& grid = states_.grid(use.resource);
+    Grid::walk(box, [&](std::uint32_t plane, std::uint32_t mip, std::uint32_t layer) {
+        const TrackedState& state = states_[grid.at(plane, mip, layer)];
+        if (state.is_written || is_external(state.external_family)) return;
+        const Part part = states_.part_of(use.resource, {{plane, 1}, {mip, 1}, {layer, 1}});
+        const std::string place = part.aspects
+                                      ? concat(plane == 1 ? "the stencil of " : "", "mip ", mip, ", layer ", layer)
+                                      : concat("byte ", part.bytes.offset);
+        const CompiledGraph& graph = bound_.graph();
+        throw Error(
+            ErrorCode::invalid_argument,
+            concat("pass '", graph.pass(use.pass).name, "' reads ", place, " of '", graph.resource(use.resource).name,
+                   "', which nothing has written; clear it first, or declare less of it"));
+    });
+}
+
+void Planner::add_attachment(const Use& use, const Box& box) {
     const ResourceInfo& info = bound_.graph().resource(use.resource);
+    const Access& access = bound_.use(use).access;
     bool has_content = false;
-    Subresources(access, *info.descriptor<Image>(), tracked_[index_of(info.id)].first_state)
-        .for_each([&](std::size_t i) { has_content |= states_[i].has_content; });
+    states_.grid(info.id).for_each(box, [&](std::size_t cell) { has_content |= states_[cell].has_content; });
     const bool is_needed_later = info.kind != ResourceKind::transient || info.uses.back().pass != use.pass;
 
     Attachment attachment{info.id, &access, VK_ATTACHMENT_LOAD_OP_DONT_CARE, VK_ATTACHMENT_STORE_OP_DONT_CARE};
-    if (has_content && !access.discards) attachment.load = VK_ATTACHMENT_LOAD_OP_LOAD;
+    if (has_content && (!access.discards || context_.options.poison)) attachment.load = VK_ATTACHMENT_LOAD_OP_LOAD;
     if (access.clears) attachment.load = VK_ATTACHMENT_LOAD_OP_CLEAR;
     if (is_needed_later) attachment.store = VK_ATTACHMENT_STORE_OP_STORE;
     if (access.kind == AccessKind::depth_read) {
@@ -249,47 +334,48 @@ void Planner::add_attachment(FrameStep& step, const Use& use, const Access& acce
         attachment.load = VK_ATTACHMENT_LOAD_OP_LOAD;
         attachment.store = VK_ATTACHMENT_STORE_OP_NONE;
     }
+    FrameStep& step = plan_.steps[step_];
     if (step.attachments.count++ == 0) step.attachments.first = static_cast<std::uint32_t>(plan_.attachments.size());
     plan_.attachments.push_back(attachment);
 }
 
-// Neighbours with one state and one need make one region: first along the layers, then, if that is all of the
-// access's layers, along the mips.
-void Planner::resolve_needs(const Use& use, const Access& access) {
-    const Blueprint& blueprint = bound_.resource(use.resource).blueprint();
-    const Tracked& tracked = tracked_[index_of(use.resource)];
-    const Subresources all(access, blueprint.image, tracked.first_state);
-    const std::uint32_t end_mip = all.mips.first + all.mips.count;
-    const std::uint32_t end_layer = all.layers.first + all.layers.count;
+void Planner::resolve_needs(ResourceId id, const Box& box) {
+    const Grid& grid = states_.grid(id);
+    const bool is_shared = bound_.resource(id).blueprint().shared;
+    const auto resolve_from = [&](std::uint32_t plane, std::uint32_t mip, std::uint32_t layer) {
+        const std::size_t first = grid.at(plane, mip, layer);
+        if (!needs_[first]) return;
+        const Box run = grid.size() == 1 ? box : alike_from(grid, {{plane, 1}, {mip, 1}, {layer, 1}}, box);
+        const Region region{id, states_.part_of(id, run), is_shared, tracked_[index_of(id)].host_wait != no_index};
+        hazards_.resolve(region, states_[first], needs_[first]);
+        grid.for_each(run, [&](std::size_t cell) {
+            if (cell != first) states_[cell] = states_[first];
+            needs_[cell] = {};
+        });
+    };
+    grid.size() == 1 ? resolve_from(0, 0, 0) : Grid::walk(box, resolve_from);
+}
 
-    for (std::uint32_t mip = all.mips.first; mip < end_mip; ++mip) {
-        for (std::uint32_t layer = all.layers.first; layer < end_layer; ++layer) {
-            const std::size_t first = all.at(mip, layer);
-            if (!needs_[first]) continue;
-            const auto alike_from = [&](std::uint32_t at_mip, std::uint32_t from_layer) {
-                std::uint32_t next = from_layer;
-                while (next < end_layer && needs_[all.at(at_mip, next)] == needs_[first] &&
-                       states_[all.at(at_mip, next)] == states_[first]) {
-                    ++next;
-                }
-                return next - from_layer;
-            };
-            Subresources run = all;
-            run.mips = {mip, 1};
-            run.layers = {layer, 1 + alike_from(mip, layer + 1)};
-            while (run.layers == all.layers && mip + run.mips.count < end_mip &&
-                   alike_from(mip + run.mips.count, layer) == all.layers.count) {
-                ++run.mips.count;
-            }
-
-            const Region region{use.resource, run.mips, run.layers, blueprint.shared, tracked.host_wait != no_index};
-            hazards_.resolve(region, states_[first], needs_[first]);
-            run.for_each([&](std::size_t i) {
-                if (i != first) states_[i] = states_[first];
-                needs_[i] = {};
+// Neighbours with one state and one need make one region: first along the layers, then, if that is all of the box's
+// layers, along the mips, and then along the planes.
+Box Planner::alike_from(const Grid& grid, Box run, const Box& box) {
+    const std::size_t first = grid.at(run.planes.first, run.mips.first, run.layers.first);
+    const auto grow = [&](Range Box::*side) {
+        Box next = run;
+        for (next.*side = {(run.*side).first + 1, 1}; (next.*side).first < (box.*side).first + (box.*side).count;
+             ++(next.*side).first) {
+            bool is_alike = true;
+            grid.for_each(next, [&](std::size_t cell) {
+                is_alike = is_alike && needs_[cell] == needs_[first] && states_[cell] == states_[first];
             });
+            if (!is_alike) return;
+            ++(run.*side).count;
         }
-    }
+    };
+    grow(&Box::layers);
+    if (run.layers == box.layers) grow(&Box::mips);
+    grow(&Box::planes);
+    return run;
 }
 
 }  // namespace frameloom::vulkan

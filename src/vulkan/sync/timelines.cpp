@@ -51,23 +51,23 @@ void Timelines::note_wait(std::uint32_t step) {
     last = std::max(last, step);
 }
 
-std::uint32_t Timelines::wait_for_host(std::uint32_t step, Semaphore semaphore, VkPipelineStageFlags2 stages) {
+std::uint32_t Timelines::wait_for_host(std::uint32_t step, std::uint32_t semaphore, VkPipelineStageFlags2 stages) {
     note_wait(step);
     plan_.host_waits.push_back({step, semaphore, stages});
     return static_cast<std::uint32_t>(plan_.host_waits.size() - 1);
 }
 
-void Timelines::signal_host(std::uint32_t step, Semaphore semaphore) {
+void Timelines::signal_host(std::uint32_t step, std::uint32_t semaphore) {
     plan_.steps[step].is_awaited = true;
     plan_.host_signals.push_back({step, semaphore});
 }
 
 // A binary semaphore can be awaited only once, so the graphics queue does so on behalf of the others.
-void Timelines::start_after(Semaphore semaphore) {
+void Timelines::start_after(std::uint32_t semaphore) {
     wait_for_host(opening_step(queue::graphics), semaphore, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT);
 }
 
-void Timelines::signal_at_end(Semaphore semaphore) {
+void Timelines::signal_at_end(std::uint32_t semaphore) {
     signal_host(closing_step(), semaphore);
 }
 
@@ -99,6 +99,11 @@ void Timelines::cut_into_batches(bool merge) {
             plan_.batches.push_back({index, index});
         }
         step.batch = open;
+        FrameStep& previous = plan_.steps[plan_.batches[open].last_step];
+        if (&previous != &step) {
+            step.previous_pass = previous.pass;
+            previous.has_next_pass = step.pass != PassId::none;
+        }
         plan_.batches[open].last_step = index;
         plan_.end_values[step.queue] = step.value;
         if (step.is_awaited || !merge) open = no_index;

@@ -27,13 +27,13 @@ public:
 
     // Holds back `stages` of the step, and of later ones, until another queue's timeline has reached `value`.
     void wait(std::uint32_t step, QueueId other, std::uint64_t value, VkPipelineStageFlags2 stages);
-    // Returns its index among the plan's host waits.
-    std::uint32_t wait_for_host(std::uint32_t step, Semaphore semaphore, VkPipelineStageFlags2 stages);
-    void signal_host(std::uint32_t step, Semaphore semaphore);
+    // `semaphore` is among the plan's. Returns the index of the wait among its host waits.
+    std::uint32_t wait_for_host(std::uint32_t step, std::uint32_t semaphore, VkPipelineStageFlags2 stages);
+    void signal_host(std::uint32_t step, std::uint32_t semaphore);
 
     // The same, for the whole frame.
-    void start_after(Semaphore semaphore);
-    void signal_at_end(Semaphore semaphore);
+    void start_after(std::uint32_t semaphore);
+    void signal_at_end(std::uint32_t semaphore);
 
     void cut_into_batches(bool merge);
 

@@ -12,7 +12,13 @@ namespace frameloom::vulkan {
 inline constexpr VkAccessFlags2 write_accesses =
     VK_ACCESS_2_SHADER_WRITE_BIT | VK_ACCESS_2_SHADER_STORAGE_WRITE_BIT | VK_ACCESS_2_COLOR_ATTACHMENT_WRITE_BIT |
     VK_ACCESS_2_DEPTH_STENCIL_ATTACHMENT_WRITE_BIT | VK_ACCESS_2_TRANSFER_WRITE_BIT | VK_ACCESS_2_HOST_WRITE_BIT |
-    VK_ACCESS_2_MEMORY_WRITE_BIT;
+    VK_ACCESS_2_MEMORY_WRITE_BIT | VK_ACCESS_2_ACCELERATION_STRUCTURE_WRITE_BIT_KHR |
+    VK_ACCESS_2_TRANSFORM_FEEDBACK_WRITE_BIT_EXT | VK_ACCESS_2_TRANSFORM_FEEDBACK_COUNTER_WRITE_BIT_EXT |
+    VK_ACCESS_2_COMMAND_PREPROCESS_WRITE_BIT_NV;
+
+constexpr bool is_external(std::uint32_t family) {
+    return family == VK_QUEUE_FAMILY_EXTERNAL || family == VK_QUEUE_FAMILY_FOREIGN_EXT;
+}
 
 inline constexpr std::uint32_t no_index = UINT32_MAX;
 
@@ -48,12 +54,15 @@ struct Work {
     bool operator==(const Work&) const = default;
 };
 
-// All that the next user of one mip and layer, or of a buffer, has to know. It lasts from frame to frame.
+// All that the next user of one cell has to know: a plane, mip and layer, or a stretch of a buffer.
+// It lasts from frame to frame.
 struct TrackedState {
     VkImageLayout layout = VK_IMAGE_LAYOUT_UNDEFINED;
     bool has_content = false;
-    QueueId last_queue{};  // Its family owns the resource.
+    bool is_written = false;  // Any use gives it content to keep, but only a write gives that meaning. For `strict`.
+    QueueId last_queue{};     // Its family owns the resource.
     QueueId write_queue{};
+    std::uint32_t external_family = VK_QUEUE_FAMILY_IGNORED;  // If set, it owns the resource instead.
     // The barrier of this frame that shows `write` to readers on `write_queue`. Later readers widen it.
     std::uint32_t showing_barrier = no_index;
     Work write;              // A layout transition and a change of owner are writes too.
