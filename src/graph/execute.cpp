@@ -95,7 +95,7 @@ private:
 
     void end_life(ResourceInfo& resource) {
         const ResourceType& type = frame_.type_of(resource.id);
-        if (backend_ == nullptr) {
+        if (backend_ == nullptr || type.retire == nullptr) {
             type.destroy(std::exchange(resource.erased_object, nullptr));
             return;
         }

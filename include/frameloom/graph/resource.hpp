@@ -27,6 +27,7 @@ struct ResourceInfo;
 ///     static std::string describe_access(const Access&);
 ///     static bool reads_conflict(const Access&, const Access&);  // needs `==` on accesses
 ///     static constexpr std::string_view shared_type_name = "engine::Texture";  // unique in the process
+///     static constexpr bool destroys_at_once = true;  // `destroy` frees nothing that a device uses: no recycle queue
 ///
 /// With a `shared_type_name`, `R` is one type to a host and its plugins. Without, a DLL or a library with hidden
 /// visibility has an `R` of its own, which `is<R>()` elsewhere does not know.

@@ -102,6 +102,7 @@ public:
     void on_destroy(std::function<void()> notify) const;
 
     /// Parts of the graph's resource contract; not for users.
+    static constexpr bool destroys_at_once = true;
     void destroy() { resource_.reset(); }
     static std::string describe_access(const Access& access);
 

@@ -1,12 +1,19 @@
 #include "vulkan/resources/resource.hpp"
 
+#include <atomic>
+
 #include "core/text.hpp"
 #include "vulkan/device/formats.hpp"
 
 namespace frameloom::vulkan {
+namespace {
+
+std::atomic<std::uint64_t> last_serial{0};
+
+}  // namespace
 
 Resource::Resource(const DeviceContext& context, std::string_view name, const Blueprint& blueprint)
-    : context_(context), name_(name), blueprint_(blueprint) {}
+    : serial(++last_serial), context_(context), name_(name), blueprint_(blueprint) {}
 
 Resource::~Resource() {
     for (const auto& notify : notifications_) notify();

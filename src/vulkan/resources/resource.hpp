@@ -69,6 +69,9 @@ public:
     // The latest ended frame that wrote it.
     std::uint64_t written_in = 0;
 
+    // No other resource ever has it, as one may have its address.
+    const std::uint64_t serial;
+
     // The doors into the public references.
     static Resource& of(const ResourceReference& reference) { return reference.resource(); }
     static const ImportIntoOptions& import_of(const ResourceReference& reference) { return reference.import_; }

@@ -6,13 +6,21 @@ namespace frameloom::vulkan {
 
 FrameRecorder::FrameRecorder(const BoundGraph& bound, Frames& frames)
     : bound_(bound), context_(bound.context()), frames_(frames) {
-    jobs_.emplace_back(bound);
+    jobs_.emplace_back(bound, renderings_);
 }
 
 // Creates what jobs share, so that they only read it.
 void FrameRecorder::begin_frame(const FramePlan& plan) {
     plan_ = &plan;
     recorded_.clear();
+    if (renderings_.size() < plan.attachments.size()) renderings_.resize(plan.attachments.size());
+    for (const FrameStep& step : plan.steps) {
+        if (step.attachments.count == 0) continue;
+        auto& rendering = renderings_[step.attachments.first];
+        if (!rendering) rendering = std::make_unique<Rendering>();
+        rendering->update(bound_, plan, step);
+    }
+
     FrameSlot& slot = frames_.open_slot();
     if (slot.events.size() < plan.events.size()) slot.events.resize(plan.events.size());
     for (std::size_t id = 0; id < plan.events.size(); ++id) {
@@ -94,7 +102,7 @@ std::size_t FrameRecorder::cut_into_jobs(std::uint32_t count) {
     for (const Piece& piece : pieces_) {
         const std::size_t share = piece.part.index > 0 ? last_share : steps_seen++ * count / step_count;
         if (std::exchange(last_share, share) != share || piece.part.index > 0) {
-            if (++job_count > jobs_.size()) jobs_.emplace_back(bound_);
+            if (++job_count > jobs_.size()) jobs_.emplace_back(bound_, renderings_);
             jobs_[job_count - 1].pieces = {&piece, 0};
             jobs_[job_count - 1].has_run = false;
         }

@@ -27,7 +27,7 @@ private:
         PassPart part;
     };
     struct Job {
-        explicit Job(const BoundGraph& bound) : recorder(bound) {}
+        Job(const BoundGraph& bound, const Renderings& renderings) : recorder(bound, renderings) {}
 
         Recorder recorder;
         std::span<const Piece> pieces;
@@ -51,6 +51,7 @@ private:
     Frames& frames_;
     RecycleQueue retired_transients_;
     const FramePlan* plan_ = nullptr;
+    Renderings renderings_;
     std::deque<Job> jobs_;  // The first also serves a frame without jobs.
     std::vector<Piece> pieces_;
     std::vector<Recorded> recorded_;

@@ -4,7 +4,8 @@
 
 namespace frameloom::vulkan {
 
-Recorder::Recorder(const BoundGraph& bound) : bound_(bound), context_(bound.context()), vk_(context_.vk) {
+Recorder::Recorder(const BoundGraph& bound, const Renderings& renderings)
+    : bound_(bound), renderings_(renderings), context_(bound.context()), vk_(context_.vk) {
     pass_context_.recorder_ = this;
     pass_context_.functions_ = &vk_;
 }
@@ -19,7 +20,7 @@ const VkRenderingInfo& Recorder::rendering_of(const Recorder* recorder) {
     if (!recorder || !recorder->step_ || recorder->step_->attachments.count == 0) {
         throw Error(ErrorCode::wrong_state, "this pass declared no attachment, so there is nothing to render to");
     }
-    return recorder->rendering_.info();
+    return recorder->rendering_;
 }
 
 void Recorder::begin_frame(const FramePlan& plan, const FrameSlot& slot) {
@@ -39,9 +40,11 @@ void Recorder::open_pass(const PassInfo& pass, PassPart part, VkCommandBuffer co
     pass_context_.part_ = part;
     if (part.index == 0) record_prologue(pass, is_empty);
 
-    const auto attachments = std::span(plan_->attachments).subspan(step_->attachments.first, step_->attachments.count);
-    if (!attachments.empty()) rendering_.describe(bound_, pass, attachments, part);
-    is_rendering_ = !attachments.empty() && !(pass.backend_flags & renders_manually);
+    is_rendering_ = step_->attachments.count > 0 && !(pass.backend_flags & renders_manually);
+    if (step_->attachments.count == 0) return;
+    rendering_ = renderings_[step_->attachments.first]->info();
+    if (part.index > 0) rendering_.flags |= VK_RENDERING_RESUMING_BIT;
+    if (part.index + 1 < part.count) rendering_.flags |= VK_RENDERING_SUSPENDING_BIT;
     if (is_rendering_) begin_rendering();
 }
 
@@ -113,7 +116,7 @@ void Recorder::change_scope(const ScopeInfo* open, const ScopeInfo* wanted) cons
 }
 
 void Recorder::begin_rendering() const {
-    const VkRect2D& area = rendering_.info().renderArea;
+    const VkRect2D& area = rendering_.renderArea;
     const VkViewport viewport{
         .x = static_cast<float>(area.offset.x),
         .y = static_cast<float>(area.offset.y),
@@ -121,7 +124,7 @@ void Recorder::begin_rendering() const {
         .height = static_cast<float>(area.extent.height),
         .maxDepth = 1,
     };
-    vk_.vkCmdBeginRendering(commands_, &rendering_.info());
+    vk_.vkCmdBeginRendering(commands_, &rendering_);
     vk_.vkCmdSetViewport(commands_, 0, 1, &viewport);
     vk_.vkCmdSetScissor(commands_, 0, 1, &area);
 }

@@ -10,7 +10,7 @@ namespace frameloom::vulkan {
 // depends on that step alone, so several can work on one frame, each on a thread of its own.
 class detail::Recorder {
 public:
-    explicit Recorder(const BoundGraph& bound);
+    Recorder(const BoundGraph& bound, const Renderings& renderings);
     Recorder(const Recorder&) = delete;
     Recorder& operator=(const Recorder&) = delete;
 
@@ -36,10 +36,11 @@ private:
     void record_barriers(std::span<const Barrier> barriers);
 
     const BoundGraph& bound_;
+    const Renderings& renderings_;
     const DeviceContext& context_;
     const Functions& vk_;
     PassContext pass_context_;
-    Rendering rendering_;
+    VkRenderingInfo rendering_{};
     Dependency dependency_;
 
     const FramePlan* plan_ = nullptr;

@@ -30,12 +30,20 @@ constexpr const char* resolved_twice = "that attachment is already resolved; pic
 
 }  // namespace
 
-void Rendering::describe(const BoundGraph& bound, const PassInfo& pass, std::span<const Attachment> attachments,
-                         PassPart part) {
+void Rendering::update(const BoundGraph& bound, const FramePlan& plan, const FrameStep& step) {
+    const auto attachments = std::span(plan.attachments).subspan(step.attachments.first, step.attachments.count);
+    const auto object_of = [&](const Attachment& attachment) { return bound.resource(attachment.resource).serial; };
+    if (plan_ == plan.serial && std::ranges::equal(objects_, attachments, {}, {}, object_of)) return;
+    plan_ = 0;
+    describe(bound, bound.graph().pass(step.pass), attachments);
+    objects_.clear();
+    for (const Attachment& attachment : attachments) objects_.push_back(object_of(attachment));
+    plan_ = plan.serial;
+}
+
+void Rendering::describe(const BoundGraph& bound, const PassInfo& pass, std::span<const Attachment> attachments) {
     traits_ = &bound.traits(pass.id);
     info_ = {.sType = VK_STRUCTURE_TYPE_RENDERING_INFO, .viewMask = traits_->view_mask};
-    if (part.index > 0) info_.flags |= VK_RENDERING_RESUMING_BIT;
-    if (part.index + 1 < part.count) info_.flags |= VK_RENDERING_SUSPENDING_BIT;
     colors_.clear();
     color_formats_.clear();
     samples_ = 0;

@@ -95,6 +95,7 @@ struct TimelineShift {
 struct FramePlan {
     static constexpr std::uint32_t first_pass_step = all_queues.size();
 
+    std::uint64_t serial = 0;      // Counts the plans that were made.
     std::vector<FrameStep> steps;  // The opening ones by queue, the passes in order, the closing one.
     std::vector<Batch> batches;    // In an order in which each waits only for earlier ones.
     std::vector<Barrier> barriers;

@@ -57,7 +57,7 @@ void Hazards::date_host_work(TrackedState& state) const {
     if (Work& read = state.reads[state.write_queue]) read.value = state.write.value;
 }
 
-void Hazards::order_read(Barrier barrier, TrackedState& state) {
+void Hazards::order_read(Barrier& barrier, TrackedState& state) {
     Work& reads = state.reads[queue_];
     const bool already_sees_write = !state.write || reads.scope.contains(barrier.target);
     reads |= {value_, barrier.target};
@@ -75,7 +75,7 @@ void Hazards::order_read(Barrier barrier, TrackedState& state) {
     }
 }
 
-void Hazards::order_write(Barrier barrier, TrackedState& state, bool follows_host_wait) {
+void Hazards::order_write(Barrier& barrier, TrackedState& state, bool follows_host_wait) {
     const PerQueue<Work> unfinished = state.unfinished();
     bool follows_wait = follows_host_wait;
     for (const QueueId other : all_queues) {
@@ -94,7 +94,7 @@ void Hazards::order_write(Barrier barrier, TrackedState& state, bool follows_hos
 }
 
 // The host is on no queue and has no family. It only needs the last write made visible to it.
-void Hazards::order_host_read(Barrier barrier, const TrackedState& state) {
+void Hazards::order_host_read(Barrier& barrier, const TrackedState& state) {
     if (!state.write) return;
     if (state.write_queue == queue_) {
         barrier.source = state.write.scope;
@@ -108,7 +108,7 @@ void Hazards::order_host_read(Barrier barrier, const TrackedState& state) {
 
 // The release goes right after the old owner's last use, or at the start of its queue if that was before this frame.
 // Neither half of a transfer happens in a stage, so the waits around them name all commands.
-void Hazards::hand_over(Barrier barrier, TrackedState& state) {
+void Hazards::hand_over(Barrier& barrier, TrackedState& state) {
     const QueueId from = state.last_queue;
     const PerQueue<Work> unfinished = state.unfinished();
     const std::uint32_t releasing_step = timelines_.step_at(from, unfinished[from].value);
@@ -133,7 +133,7 @@ void Hazards::hand_over(Barrier barrier, TrackedState& state) {
 }
 
 // The host orders this after the other side's release, by a semaphore or a wait of its own.
-void Hazards::take_back(Barrier barrier, TrackedState& state, bool is_shared) {
+void Hazards::take_back(Barrier& barrier, TrackedState& state, bool is_shared) {
     const PerQueue<Work> unfinished = state.unfinished();
     for (const QueueId other : all_queues) {
         if (other == queue_ || !unfinished[other]) continue;

@@ -48,11 +48,11 @@ private:
     };
 
     void date_host_work(TrackedState& state) const;
-    void order_read(Barrier barrier, TrackedState& state);
-    void order_write(Barrier barrier, TrackedState& state, bool follows_host_wait);
-    void order_host_read(Barrier barrier, const TrackedState& state);
-    void hand_over(Barrier barrier, TrackedState& state);
-    void take_back(Barrier barrier, TrackedState& state, bool is_shared);
+    void order_read(Barrier& barrier, TrackedState& state);
+    void order_write(Barrier& barrier, TrackedState& state, bool follows_host_wait);
+    void order_host_read(Barrier& barrier, const TrackedState& state);
+    void hand_over(Barrier& barrier, TrackedState& state);
+    void take_back(Barrier& barrier, TrackedState& state, bool is_shared);
     void give_away(const Region& region, TrackedState& state, std::uint32_t family);
     [[nodiscard]] std::uint32_t own_family(bool is_shared) const;
     void note_write(TrackedState& state, const Scope& scope, std::uint32_t barrier) const;

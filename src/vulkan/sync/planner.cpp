@@ -62,6 +62,7 @@ void Planner::gather_semaphores(const SubmitOptions& options) {
 
 void Planner::plan_afresh(const PerQueue<std::uint64_t>& start, const SubmitOptions& options) {
     const CompiledGraph& graph = bound_.graph();
+    ++plan_.serial;
     plan_.attachments.clear();
     plan_.poisoned.clear();
     timelines_.lay_out(graph, start);

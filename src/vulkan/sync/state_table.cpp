@@ -94,9 +94,8 @@ void StateTable::store(ResourceId id, const TimelineShift& shift, const PerQueue
     join_equal_stretches(resource);
 }
 
-Box StateTable::box_of(ResourceId id, const Access& access) const {
+Box StateTable::box_among_many(ResourceId id, const Access& access) const {
     const Grid& cells = grid(id);
-    if (cells.size() == 1) return {};
     const Blueprint& blueprint = bound_.resource(id).blueprint();
     Box box = cells.whole();
     if (!blueprint.is_image) {

@@ -55,7 +55,9 @@ public:
     void store(ResourceId id, const TimelineShift& shift, const PerQueue<std::uint64_t>& completed) const;
 
     [[nodiscard]] const Grid& grid(ResourceId id) const { return grids_[index_of(id)]; }
-    [[nodiscard]] Box box_of(ResourceId id, const Access& access) const;
+    [[nodiscard]] Box box_of(ResourceId id, const Access& access) const {
+        return grid(id).size() == 1 ? Box{} : box_among_many(id, access);
+    }
     [[nodiscard]] Part part_of(ResourceId id, const Box& box) const;
 
     [[nodiscard]] std::size_t size() const { return states_.size(); }
@@ -63,6 +65,7 @@ public:
     [[nodiscard]] std::span<TrackedState> of(ResourceId id) { return {&states_[grid(id).first], grid(id).size()}; }
 
 private:
+    [[nodiscard]] Box box_among_many(ResourceId id, const Access& access) const;
     void load_buffer(const ResourceInfo& info, Grid& grid);
     [[nodiscard]] std::span<const VkDeviceSize> cuts_of(const Grid& grid) const {
         return std::span(cuts_).subspan(grid.first_cut, grid.layers - 1);

@@ -31,6 +31,7 @@ class ResourceEraser {
 public:
     static constexpr ResourceType erase() {
         ResourceType type{.tag = &type_tag<R>, .create = &create, .destroy = &destroy, .retire = &retire};
+        if constexpr (requires { requires R::destroys_at_once; }) type.retire = nullptr;
         // A hook is found by its name where it can be, so that a wrong signature fails to compile.
         if constexpr (
             requires { &R::pre_read; } || requires(R r, D d, A a, Context& c) { r.pre_read(d, a, c); }) {
