@@ -12,9 +12,8 @@ PassSpec disc_pass(const std::string& side) {
 }
 
 // The passes above hold the defocus in alpha, so a transparent picture's alpha takes the same way beside them.
-std::vector<PassSpec> alpha_passes(Extent extent) {
-    std::vector passes{halving_pass("half_alpha", extent, Format::rgba16f),
-                       halving_pass("quarter_alpha", mip_extent(extent, 1), Format::rgba16f)};
+std::vector<PassSpec> alpha_passes() {
+    std::vector passes{halving_pass("half_alpha", Format::rgba16f), halving_pass("quarter_alpha", Format::rgba16f)};
     passes.front().source = "@input";
     for (const std::string side : {"near", "far"}) {
         auto pass = effect_pass(side + "_alpha", "aperture/" + side + ".frag", Format::rgba16f, {{"OF_ALPHA", 1}});
@@ -29,10 +28,9 @@ Chain make_aperture(const ChainInputs& inputs, const Values& values) {
     const bool use_depth = setting<bool>(values, "use_depth");
     Defines defines = alpha_defines(inputs);
     defines.emplace_back("USE_DEPTH", use_depth);
-    const auto extent = inputs.input.extent;
 
-    auto half = halving_pass("half", extent, Format::rgba16f, "aperture/half.frag", defines);
-    auto quarter = halving_pass("quarter", mip_extent(extent, 1), Format::rgba16f);
+    auto half = halving_pass("half", Format::rgba16f, "aperture/half.frag", defines);
+    auto quarter = halving_pass("quarter", Format::rgba16f);
     auto composite = effect_pass("composite", "aperture/composite.frag", result_format(inputs), defines);
     composite.source = "@input";
     composite.inputs = {{"halfTex", "half"}, {"nearTex", "near"}, {"farTex", "far"}};
@@ -41,7 +39,7 @@ Chain make_aperture(const ChainInputs& inputs, const Values& values) {
     }
     std::vector passes{half, quarter, disc_pass("near"), disc_pass("far")};
     if (is_transparent(inputs)) {
-        for (PassSpec& pass : alpha_passes(extent)) passes.push_back(std::move(pass));
+        for (PassSpec& pass : alpha_passes()) passes.push_back(std::move(pass));
         for (const std::string part : {"half", "near", "far"})
             composite.inputs.push_back({part + "AlphaTex", part + "_alpha"});
     }

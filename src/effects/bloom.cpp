@@ -19,11 +19,10 @@ PassSpec spread_pass(std::uint32_t level, std::uint32_t levels) {
 
 Chain make_bloom(const ChainInputs& inputs, const Values& values) {
     const auto levels = setting<std::uint32_t>(values, "levels");
-    const auto extent = inputs.input.extent;
     const Defines defines = needs_weighting(inputs) ? Defines{{"WEIGHTED", 1}} : Defines{};
-    Chain chain{.passes = {halving_pass("down1", extent, Format::rgba16f, "bloom/highlights.frag", defines)}};
+    Chain chain{.passes = {halving_pass("down1", Format::rgba16f, "bloom/highlights.frag", defines)}};
     for (std::uint32_t level = 2; level <= levels; ++level) {
-        chain.passes.push_back(halving_pass(concat("down", level), mip_extent(extent, level - 1), Format::rgba16f));
+        chain.passes.push_back(halving_pass(concat("down", level), Format::rgba16f));
     }
     for (std::uint32_t level = levels - 1; level >= 1; --level) chain.passes.push_back(spread_pass(level, levels));
     chain.passes.push_back(full_size_pass("composite", "bloom/composite.frag", result_format(inputs)));

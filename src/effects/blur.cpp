@@ -41,7 +41,7 @@ Chain make_blur(const ChainInputs& inputs, const Values& values) {
 
     std::vector<PassSpec> passes;
     for (std::uint32_t level = 1; level <= halvings; ++level) {
-        passes.push_back(halving_pass(concat("down", level), mip_extent(full, level - 1), format));
+        passes.push_back(halving_pass(concat("down", level), format));
     }
     passes.push_back(gaussian_pass("horizontal", {1, 0}, remaining_sigma(sigma, full.width, reduced.width), inputs));
     passes.push_back(gaussian_pass("vertical", {0, 1}, remaining_sigma(sigma, full.height, reduced.height), inputs));

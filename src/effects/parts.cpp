@@ -9,11 +9,6 @@ std::uint32_t channel_bytes(Format format) {
     return format_info(format).bytes / format_info(format).channels;
 }
 
-// The tent spans two target texels: four of the source, or a little more where its side is odd.
-int tent_taps(std::uint32_t side) {
-    return side % 2 == 0 ? 4 : 5;
-}
-
 }  // namespace
 
 Parameter live(std::string name, Value value, double min, double max, std::string description) {
@@ -51,9 +46,7 @@ PassSpec effect_pass(std::string name, std::string_view shader, Format format, D
     return {.name = std::move(name), .program = embedded_program(shader, defines), .format = format};
 }
 
-PassSpec halving_pass(std::string name, Extent from, Format format, std::string_view shader, Defines defines) {
-    defines.emplace_back("TAPS_X", tent_taps(from.width));
-    defines.emplace_back("TAPS_Y", tent_taps(from.height));
+PassSpec halving_pass(std::string name, Format format, std::string_view shader, Defines defines) {
     auto pass = effect_pass(std::move(name), shader, format, std::move(defines));
     pass.size = Size::half();
     return pass;

@@ -35,9 +35,8 @@ Format result_format(const ChainInputs& inputs);
 // A pass of the size of its source, which is the pass before.
 PassSpec effect_pass(std::string name, std::string_view shader, Format format, Defines defines = {});
 
-// A pass that halves a source of size `from`, with a shader that includes "halve.glsl".
-PassSpec halving_pass(std::string name, Extent from, Format format, std::string_view shader = "halve.frag",
-                      Defines defines = {});
+// A pass that halves its source, with a shader that includes "halve.glsl".
+PassSpec halving_pass(std::string name, Format format, std::string_view shader = "halve.frag", Defines defines = {});
 
 // A pass that returns to the input's size, and reads the input as "pictureTex".
 PassSpec full_size_pass(std::string name, std::string_view shader, Format format, Defines defines = {});

@@ -10,9 +10,7 @@ Chain make_pyramid(const ChainInputs& inputs, const Values& values) {
     const Defines defines = needs_weighting(inputs) ? Defines{{"WEIGHTED", 1}} : Defines{};
     Chain chain;
     for (std::uint32_t level = 1; level <= setting<std::uint32_t>(values, "levels"); ++level) {
-        const auto from = mip_extent(inputs.input.extent, level - 1);
-        chain.passes.push_back(
-            halving_pass(concat("level", level), from, result_format(inputs), "halve.frag", defines));
+        chain.passes.push_back(halving_pass(concat("level", level), result_format(inputs), "halve.frag", defines));
     }
     return chain;
 }

@@ -18,8 +18,10 @@ float radical_inverse(std::uint64_t index, std::uint64_t base) {
 }
 
 Chain make_taa(const ChainInputs& inputs, const Values& values) {
-    auto pass = scene_motion_pass("taa", "taa.frag", result_format(inputs), values);
-    pass.size = Size::of_input();
+    const bool upscales = inputs.input_size_varies || setting<bool>(values, "upscale");
+    auto pass =
+        scene_motion_pass("taa", upscales ? "taa/upscale.frag" : "taa/resolve.frag", result_format(inputs), values);
+    pass.size = upscales ? Size::of_output() : Size::of_input();
     pass.persistent = true;
     pass.inputs.push_back({.sampler = "historyTex", .from = pass.name, .previous_frame = true});
     return {.passes = {pass}};
@@ -34,6 +36,7 @@ Recipe taa() {
                     live("blend", 0.1, 0.01, 1, "The new frame's share; less is smoother and slower to follow"),
                     toggle("use_motion", true, "Follow @motion; otherwise only the camera"),
                     toggle("use_depth", true, "Read @depth, to tell geometry from background"),
+                    toggle("upscale", false, "Gather the frames at the output size, whatever the input's"),
                 },
             .make = make_taa};
 }

@@ -5,6 +5,7 @@
 #include "frameloom/vulkan/passes.hpp"
 
 #include "chain/settings.hpp"
+#include "post/host_target.hpp"
 #include "steps/device_checks.hpp"
 #include "steps/fallbacks.hpp"
 
@@ -39,22 +40,33 @@ void declare_storage(vulkan::PassBuilder& pass, Handle<Resource>& handle, const 
                          : pass.read(handle, vulkan::access::storage_read.in(stages));
 }
 
+Plan with_output_format(Plan plan, const std::optional<InputLayout::Target>& target) {
+    if (target) plan.passes.back().shape.format = target->descriptor.format.core().value();
+    return plan;
+}
+
 }  // namespace
 
 BuiltChain::BuiltChain(vulkan::Backend& backend, Plan plan, InputLayout layout, const steps::StepOptions& options,
                        const Reusable& earlier, const steps::Compiler& compiler)
     : backend_(backend),
-      plan_(steps::with_stand_in_formats(std::move(plan), options.limits)),
       layout_(std::move(layout)),
+      writes_target_(can_write_target(plan, layout_, options.limits, backend.options().memory)),
+      plan_(steps::with_stand_in_formats(
+          with_output_format(std::move(plan), writes_target_ ? layout_.target : std::nullopt), options.limits)),
       images_(plan_, layout_.supplied(backend), options.limits),
       taps_(steps::find_taps(plan_, layout_.taps)),
       recorded_(backend.options().frames_in_flight + 1) {
     steps::check_images(plan_, bytes_needed(plan_.bytes, backend.options().memory), options.limits);
     shaders_ = steps::compile_shaders(plan_, earlier.shaders, compiler);
     fill_values();
-    made_ = steps::make_steps(plan_, shaders_, images_, taps_, options, compiler);
+    writes_target_ = writes_target_ && layout_.target->descriptor.format == plan_.output().shape.format;
+    steps::StepOptions fitted = options;
+    fitted.sizes_vary = layout_.size_varies;
+    fitted.draws_output = writes_target_ && !layout_.target->can_store;
+    made_ = steps::make_steps(plan_, shaders_, images_, taps_, fitted, compiler);
     pipelines_ = make_pipelines(backend, plan_, made_.steps, earlier.pipelines, compiler);
-    recorder_.emplace(backend, shaders_, made_.steps, pipelines_.steps);
+    recorder_.emplace(backend, shaders_, made_.steps, pipelines_.steps, earlier.uniforms);
     handles_.emplace(plan_, images_, made_.steps, options.limits);
     frame_.steps.resize(made_.steps.size());
 }
@@ -87,20 +99,28 @@ Handle<vulkan::Image> BuiltChain::declare(vulkan::Graph& graph, const PostInputs
                                           const steps::FrameValues& values, const KeptResources& kept) {
     frame_.values = values;
     handles_->import_all(graph, inputs, kept);
+    if (writes_target_) target(plan_.passes.size() - 1) = inputs.target;
+    RecordedPasses& recorded = recorded_[backend_.frame().number % recorded_.size()];
+    recorded.frame = backend_.frame().number;
+    recorded.by_step.assign(made_.steps.size(), PassId::none);
     for (std::size_t step = 0; step < made_.steps.size(); ++step) {
-        declare_step(graph, step);
+        declare_step(graph, step, recorded);
         finish_step(graph, made_.steps[step], inputs, kept);
     }
     handles_->finish(kept);
     offer_resource_taps(graph, inputs);
     if (backend_.options().memory == MemoryMode::slots) group_slots(graph);
+    return deliver(graph, inputs);
+}
 
+Handle<vulkan::Image> BuiltChain::deliver(vulkan::Graph& graph, const PostInputs& inputs) {
     const Handle<vulkan::Image> result = target(plan_.passes.size() - 1);
+    if (inputs.target) return writes_target_ ? result : vulkan::blit(graph, result, inputs.target);
     if (!plan_.output().spec.persistent || inputs.read_only_result) return result;
     return add_transient(graph, "result", {graph.descriptor(result)}, {result}).image;
 }
 
-void BuiltChain::declare_step(vulkan::Graph& graph, std::size_t index) {
+void BuiltChain::declare_step(vulkan::Graph& graph, std::size_t index, RecordedPasses& recorded) {
     const Step& step = made_.steps[index];
     // Making a resource takes a pass of its own, which cannot begin inside the step's.
     for (const steps::StorageUse& use : step.storage) handles_->resource(graph, use.resource);
@@ -109,16 +129,10 @@ void BuiltChain::declare_step(vulkan::Graph& graph, std::size_t index) {
     }
     graph.add_pass(
         step.name, [&](vulkan::PassBuilder& pass) { declare_accesses(pass, step, frame_.steps[index], graph); },
-        [this, index](vulkan::PassContext& context) {
+        [this, index, &recorded](vulkan::PassContext& context) {
             recorder_->record(index, frame_, context);
-            note_recorded(context.pass().id);
+            recorded.by_step[index] = context.pass().id;
         });
-}
-
-void BuiltChain::note_recorded(PassId pass) {
-    const std::uint64_t frame = backend_.frame().number;
-    RecordedPasses& recorded = recorded_[frame % recorded_.size()];
-    recorded = {.frame = frame, .first = recorded.frame == frame ? recorded.first : pass, .last = pass};
 }
 
 void BuiltChain::declare_accesses(vulkan::PassBuilder& pass, const Step& step, StepHandles& used,
@@ -137,7 +151,7 @@ void BuiltChain::declare_accesses(vulkan::PassBuilder& pass, const Step& step, S
     for (const Step::Target& written : step.targets) {
         const PlannedPass& planned = plan_.passes[written.pass];
         Handle<vulkan::Image>& image = target(written.pass);
-        if (!planned.spec.persistent)
+        if (!planned.spec.persistent && !(writes_target_ && &planned == &plan_.output()))
             image = pass.create<vulkan::Image>(planned.spec.name, descriptor_of(planned.shape));
         used.targets.push_back(image = pass.write(image, target_access(step)));
     }
@@ -173,19 +187,17 @@ void BuiltChain::group_slots(vulkan::Graph& graph) {
 }
 
 std::vector<PassStatus> BuiltChain::status() const {
-    std::map<std::string_view, double> times;
+    std::map<PassId, double> times;
     const vulkan::FrameTimings& timings = backend_.timings();
+    for (const vulkan::PassTime& time : timings.passes) times[time.pass] = time.gpu_ms;
     const RecordedPasses& own = recorded_[timings.frame % recorded_.size()];
-    for (const vulkan::PassTime& time : timings.passes) {
-        if (own.frame == timings.frame && own.first <= time.pass && time.pass <= own.last)
-            times[time.name] = time.gpu_ms;
-    }
+    const bool is_timed = own.frame == timings.frame && !own.by_step.empty();
 
     std::vector<PassStatus> passes(plan_.passes.size());
     for (std::size_t index = 0; index < made_.steps.size(); ++index) {
         const Step& step = made_.steps[index];
         for (const std::size_t pass : step.passes) {
-            const double share = times[step.name] / static_cast<double>(step.passes.size());
+            const double share = (is_timed ? times[own.by_step[index]] : 0) / static_cast<double>(step.passes.size());
             passes[pass] = {plan_.passes[pass].spec.name, step.stage, step.note, share, index};
         }
     }

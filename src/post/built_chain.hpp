@@ -14,6 +14,7 @@ namespace frameloom::post {
 struct Reusable {
     steps::ByDigest<shader::Shader> shaders;
     steps::ByDigest<Pipeline> pipelines;
+    vulkan::Buffer uniforms;
 };
 
 // A plan with everything that running it takes. Making one changes nothing else, so that a failure loses nothing.
@@ -36,29 +37,29 @@ public:
     [[nodiscard]] const std::vector<KeptSpec>& kept_specs() const { return handles_->kept_specs(); }
     [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
     [[nodiscard]] std::vector<PassStatus> status() const;
-    [[nodiscard]] Reusable reusable() const { return {shaders_.compiled, pipelines_.made}; }
+    [[nodiscard]] Reusable reusable() const { return {shaders_.compiled, pipelines_.made, recorder_->uniforms()}; }
 
 private:
     // Where its passes lie in a frame's graph, in which others may have the same names.
     struct RecordedPasses {
         std::uint64_t frame = 0;
-        PassId first = PassId::none;
-        PassId last = PassId::none;
+        std::vector<PassId> by_step;
     };
 
     void fill_values();
-    void declare_step(vulkan::Graph& graph, std::size_t index);
+    void declare_step(vulkan::Graph& graph, std::size_t index, RecordedPasses& recorded);
     void declare_accesses(vulkan::PassBuilder& pass, const steps::Step& step, StepHandles& used, vulkan::Graph& graph);
     void finish_step(vulkan::Graph& graph, const steps::Step& step, const PostInputs& inputs,
                      const KeptResources& kept);
     void offer_resource_taps(vulkan::Graph& graph, const PostInputs& inputs);
-    void note_recorded(PassId pass);
+    Handle<vulkan::Image> deliver(vulkan::Graph& graph, const PostInputs& inputs);
     void group_slots(vulkan::Graph& graph);
     Handle<vulkan::Image>& target(std::size_t pass) { return handles_->image(images_.target(pass)); }
 
     vulkan::Backend& backend_;
-    Plan plan_;
     InputLayout layout_;
+    bool writes_target_;  // The last pass writes the host's target itself.
+    Plan plan_;
     steps::ImageTable images_;
     steps::Taps taps_;
     steps::PlanShaders shaders_;

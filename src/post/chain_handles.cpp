@@ -52,8 +52,10 @@ ChainHandles::ChainHandles(const Plan& plan, const steps::ImageTable& images, st
 
 void ChainHandles::import_all(vulkan::Graph& graph, const PostInputs& inputs, const KeptResources& kept) {
     std::size_t supplied = 0;
-    for_each_supplied(
-        inputs, [&](std::string_view, Handle<vulkan::Image> handle) { image(images_.supplied(supplied++)) = handle; });
+    for_each_supplied(inputs, [&](std::string_view name, Handle<vulkan::Image> handle) {
+        const auto crop = crop_of(graph, inputs, name);
+        image(images_.supplied(supplied++)) = crop ? add_crop(graph, name, handle, *crop) : handle;
+    });
     for (const Slot& slot : plan_.slots) {
         if (!slot.persistent) continue;
         const std::size_t pass = slot.passes.front();

@@ -13,12 +13,13 @@ namespace frameloom::post {
 // is taken back, so that the history always describes what the persistent targets hold.
 class Clock {
 public:
-    steps::FrameValues begin(const FrameInfo& frame, Extent extent) {
+    // History ends when `kept_at` changes, which is the size that it is kept at.
+    steps::FrameValues begin(const FrameInfo& frame, Extent input, Extent kept_at) {
         if (state_ && !state_->has_advanced()) now_ = before_;
         state_.reset();
         before_ = now_;
         const std::uint64_t index = frame.index.value_or(now_.index ? *now_.index + 1 : 0);
-        now_.history.capture(index, extent, frame.camera);
+        now_.history.capture(index, kept_at, frame.camera);
         if (index != now_.index) now_.last_time = now_.time;
         now_.index = index;
         now_.time = frame.time.value_or(static_cast<double>(index) / default_frame_rate);
@@ -30,7 +31,8 @@ public:
             .pointer = frame.pointer,
             .far_depth = frame.reversed_depth ? 0.0F : 1.0F,
             .reprojection = now_.history.reprojection(),
-            .history_params = now_.history.params(),
+            .history_params = {static_cast<float>(input.width), static_cast<float>(input.height),
+                               now_.history.params()[2], 0},
         };
     }
 

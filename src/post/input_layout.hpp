@@ -20,6 +20,9 @@ void for_each_supplied(const PostInputs& inputs, const Visit& visit) {
     for (const auto& [name, handle] : inputs.externals) visit(name, handle);
 }
 
+// The part of a supplied image that has to be copied out for the chain, if any.
+std::optional<TexelRect> crop_of(const vulkan::Graph& graph, const PostInputs& inputs, std::string_view name);
+
 // All that a plan and its pipelines depend on in a frame's inputs.
 struct InputLayout {
     struct Image {
@@ -27,14 +30,26 @@ struct InputLayout {
         vulkan::ImageDescriptor descriptor;
     };
 
-    // Throws `invalid_argument` for an image that is not a plain 2D one, and for motion of another size than the input.
+    // The host's image for the result, as far as it decides whether the last pass can write it.
+    struct Target {
+        vulkan::ImageDescriptor descriptor;
+        bool can_draw = true;
+        bool can_store = true;
+
+        bool operator==(const Target&) const = default;
+    };
+
+    // Throws `invalid_argument` for an image that a chain cannot sample, for motion of another size than the input, and
+    // for a rectangle that does not fit.
     InputLayout(const vulkan::Graph& graph, const PostInputs& inputs);
 
     [[nodiscard]] bool matches(const vulkan::Graph& graph, const PostInputs& inputs) const;
     [[nodiscard]] ChainInputs chain_inputs() const;
     [[nodiscard]] std::vector<steps::SuppliedImage> supplied(const vulkan::Backend& backend) const;
 
-    std::vector<Image> images;  // In the order of `for_each_supplied`.
+    std::vector<Image> images;  // In the order of `for_each_supplied`, as the chain sees them.
+    std::optional<Target> target;
+    bool size_varies;
     std::optional<Extent> output_size;
     std::optional<PlaneEncoding> planes;
     std::optional<Encoding> encoding;

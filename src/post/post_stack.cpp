@@ -95,8 +95,18 @@ struct PostStack::State {
         return next;
     }
 
+    // The output's if the input's may change under a history that is kept at the output's.
+    [[nodiscard]] Extent history_size() const {
+        const Plan& plan = chain->plan();
+        const auto keeps_output = [](const PlannedPass& pass) {
+            return pass.spec.persistent && pass.spec.size == Size::of_output();
+        };
+        const bool follows_output = chain->layout().size_varies || std::ranges::any_of(plan.passes, keeps_output);
+        return follows_output ? chain->layout().output_size.value_or(plan.input.extent) : plan.input.extent;
+    }
+
     steps::FrameValues begin_frame(const FrameInfo& frame) {
-        const steps::FrameValues values = clock.begin(frame, chain->plan().input.extent);
+        const steps::FrameValues values = clock.begin(frame, chain->plan().input.extent, history_size());
         last_backend_frame = backend.frame().number;
         for (const post::KeptSpec& spec : chain->kept_specs()) {
             if (spec.frames_kept == 0) continue;

@@ -32,8 +32,8 @@ VkDescriptorImageInfo as_target(const vulkan::Image& image) {
 }  // namespace
 
 StepRecorder::StepRecorder(vulkan::Backend& backend, const steps::PlanShaders& shaders, std::span<const Step> steps,
-                           std::span<const Pipeline* const> pipelines)
-    : backend_(backend), steps_(steps), pipelines_(pipelines) {
+                           std::span<const Pipeline* const> pipelines, const vulkan::Buffer& earlier_uniforms)
+    : backend_(backend), steps_(steps), pipelines_(pipelines), uniforms_(earlier_uniforms), scratch_(steps.size()) {
     create_samplers();
     create_sets();
     create_uniforms(shaders);
@@ -101,7 +101,11 @@ void StepRecorder::create_uniforms(const steps::PlanShaders& shaders) {
             uniform_bytes_per_slot_ += (bytes + alignment - 1) / alignment * alignment;
         }
     }
-    if (uniform_bytes_per_slot_ == 0) return;
+    const VkDeviceSize available = uniforms_ ? uniforms_.size() / backend_.options().frames_in_flight : 0;
+    if (uniform_bytes_per_slot_ <= available) {
+        uniform_bytes_per_slot_ = available;  // Each slot stays where the earlier chain's frames have it.
+        return;
+    }
     // Only the host writes it, and submitting makes that visible, so the graph need not know of this buffer.
     uniforms_ =
         backend_.create_buffer("chain uniforms", {uniform_bytes_per_slot_ * backend_.options().frames_in_flight},
@@ -111,14 +115,15 @@ void StepRecorder::create_uniforms(const steps::PlanShaders& shaders) {
 void StepRecorder::write_set(std::size_t index, VkDescriptorSet set, const FrameState& frame,
                              vulkan::PassContext& context) {
     const Step& step = steps_[index];
-    writes_.clear();
-    image_infos_.clear();
-    buffer_infos_.clear();
+    Scratch& scratch = scratch_[index];
+    scratch.writes.clear();
+    scratch.image_infos.clear();
+    scratch.buffer_infos.clear();
     // The writes point into these, so they must not move.
-    image_infos_.reserve(step.reads.size() + step.targets.size() + step.storage.size());
-    buffer_infos_.reserve(step.uniform_blocks.size() + step.storage.size());
+    scratch.image_infos.reserve(step.reads.size() + step.targets.size() + step.storage.size());
+    scratch.buffer_infos.reserve(step.uniform_blocks.size() + step.storage.size());
     const auto write = [&](std::uint32_t binding, VkDescriptorType type) -> VkWriteDescriptorSet& {
-        return writes_.emplace_back(VkWriteDescriptorSet{
+        return scratch.writes.emplace_back(VkWriteDescriptorSet{
             .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
             .dstSet = set,
             .dstBinding = binding,
@@ -130,18 +135,18 @@ void StepRecorder::write_set(std::size_t index, VkDescriptorSet set, const Frame
     const StepHandles& handles = frame.steps[index];
     for (std::size_t number = 0; number < step.reads.size(); ++number) {
         const Step::Read& read = step.reads[number];
-        write(read.binding, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER).pImageInfo = &image_infos_.emplace_back(
+        write(read.binding, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER).pImageInfo = &scratch.image_infos.emplace_back(
             context.get(handles.reads[number]).as_sampled(sampler_for(read).get(), {.mips = {0, read.levels}}));
     }
     for (std::size_t number = 0; number < step.targets.size() && step.stage == Stage::compute; ++number) {
         write(step.targets[number].binding, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE).pImageInfo =
-            &image_infos_.emplace_back(as_target(context.get(handles.targets[number])));
+            &scratch.image_infos.emplace_back(as_target(context.get(handles.targets[number])));
     }
     for (std::size_t number = 0; number < step.storage.size(); ++number) {
         const auto& [image, buffer] = handles.storage[number];
         VkWriteDescriptorSet& storage = write(step.storage[number].binding, descriptor_type(step.storage[number]));
-        if (image) storage.pImageInfo = &image_infos_.emplace_back(context.get(image).as_storage());
-        if (buffer) storage.pBufferInfo = &buffer_infos_.emplace_back(context.get(buffer).as_descriptor());
+        if (image) storage.pImageInfo = &scratch.image_infos.emplace_back(context.get(image).as_storage());
+        if (buffer) storage.pBufferInfo = &scratch.buffer_infos.emplace_back(context.get(buffer).as_descriptor());
     }
     for (std::size_t number = 0; number < step.uniform_blocks.size(); ++number) {
         const Step::UniformBlock& block = step.uniform_blocks[number];
@@ -149,13 +154,15 @@ void StepRecorder::write_set(std::size_t index, VkDescriptorSet set, const Frame
         const VkDeviceSize offset = backend_.frame().slot * uniform_bytes_per_slot_ + uniform_offsets_[index][number];
         values.write(frame.values, uniforms_.bytes().subspan(offset));
         write(block.binding, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER).pBufferInfo =
-            &buffer_infos_.emplace_back(VkDescriptorBufferInfo{uniforms_.handle(), offset, values.size()});
+            &scratch.buffer_infos.emplace_back(VkDescriptorBufferInfo{uniforms_.handle(), offset, values.size()});
     }
-    context.functions().vkUpdateDescriptorSets(backend_.handles().device, writes_.size(), writes_.data(), 0, nullptr);
+    context.functions().vkUpdateDescriptorSets(backend_.handles().device, scratch.writes.size(), scratch.writes.data(),
+                                               0, nullptr);
 }
 
 void StepRecorder::record(std::size_t index, const FrameState& frame, vulkan::PassContext& context) {
     const Step& step = steps_[index];
+    Scratch& scratch = scratch_[index];
     const Pipeline& pipeline = *pipelines_[index];
     const vulkan::Functions& vk = context.functions();
     VkCommandBuffer commands = context.commands();
@@ -167,12 +174,13 @@ void StepRecorder::record(std::size_t index, const FrameState& frame, vulkan::Pa
     vk.vkCmdBindPipeline(commands, bind_point, pipeline.pipeline.get());
     vk.vkCmdBindDescriptorSets(commands, bind_point, pipeline.layout.get(), 0, 1, &set, 0, nullptr);
     if (step.push_bytes > 0) {
-        push_bytes_.resize(step.push_bytes);
+        scratch.push_bytes.resize(step.push_bytes);
         for (const Step::PushBlock& block : step.push_blocks) {
-            frame.passes[block.pass].push_constants->write(frame.values, std::span(push_bytes_).subspan(block.offset));
+            frame.passes[block.pass].push_constants->write(frame.values,
+                                                           std::span(scratch.push_bytes).subspan(block.offset));
         }
         vk.vkCmdPushConstants(commands, pipeline.layout.get(), shader_stages(step), 0, step.push_bytes,
-                              push_bytes_.data());
+                              scratch.push_bytes.data());
     }
     if (step.stage == Stage::compute) {
         vk.vkCmdDispatch(commands, step.groups.width, step.groups.height, 1);

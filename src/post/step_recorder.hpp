@@ -37,9 +37,12 @@ class StepRecorder {
 public:
     // It borrows all that it is given.
     StepRecorder(vulkan::Backend& backend, const steps::PlanShaders& shaders, std::span<const steps::Step> steps,
-                 std::span<const Pipeline* const> pipelines);
+                 std::span<const Pipeline* const> pipelines, const vulkan::Buffer& earlier_uniforms);
 
+    // Different steps may be recorded at once.
     void record(std::size_t index, const FrameState& frame, vulkan::PassContext& context);
+    // For the chain that follows this one, which then allocates no memory if they are enough.
+    [[nodiscard]] const vulkan::Buffer& uniforms() const { return uniforms_; }
 
 private:
     void create_samplers();
@@ -60,10 +63,13 @@ private:
     std::vector<std::vector<VkDeviceSize>> uniform_offsets_;  // By step and block, within a slot.
 
     // Kept for their capacity.
-    std::vector<VkWriteDescriptorSet> writes_;
-    std::vector<VkDescriptorImageInfo> image_infos_;
-    std::vector<VkDescriptorBufferInfo> buffer_infos_;
-    std::vector<std::byte> push_bytes_;
+    struct Scratch {
+        std::vector<VkWriteDescriptorSet> writes;
+        std::vector<VkDescriptorImageInfo> image_infos;
+        std::vector<VkDescriptorBufferInfo> buffer_infos;
+        std::vector<std::byte> push_bytes;
+    };
+    std::vector<Scratch> scratch_;  // By step.
 };
 
 }  // namespace frameloom::post

@@ -1,6 +1,7 @@
 #include "post/transfers.hpp"
 
 #include "core/text.hpp"
+#include "vulkan/device/formats.hpp"
 
 namespace frameloom::post {
 namespace {
@@ -77,6 +78,30 @@ ImageOrBuffer add_transient(vulkan::Graph& graph, std::string_view name, const D
             return {.buffer = pass.create<vulkan::Buffer>(name, {description.buffer_bytes})};
         return {.image = pass.create<vulkan::Image>(name, description.image)};
     });
+}
+
+Handle<vulkan::Image> add_crop(vulkan::Graph& graph, std::string_view name, Handle<vulkan::Image> source,
+                               TexelRect part) {
+    const vulkan::ImageFormat format = graph.descriptor(source).format;
+    const VkImageSubresourceLayers layer{vulkan::main_aspect(format.vk), 0, 0, 1};
+    const VkImageCopy region{
+        .srcSubresource = layer,
+        .srcOffset = {static_cast<std::int32_t>(part.x), static_cast<std::int32_t>(part.y)},
+        .dstSubresource = layer,
+        .extent = {part.extent.width, part.extent.height, 1},
+    };
+    return graph.add_pass(
+        concat("crop ", name),
+        [&](vulkan::PassBuilder& pass) {
+            pass.read(source, vulkan::access::transfer_read.mip(0));
+            return pass.write(pass.create<vulkan::Image>(name, {part.extent, format}),
+                              vulkan::access::transfer_write.discarding());
+        },
+        [source, region](Handle<vulkan::Image> cropped, vulkan::PassContext& context) {
+            context.functions().vkCmdCopyImage(context.commands(), context.get(source).handle(),
+                                               VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, context.get(cropped).handle(),
+                                               VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &region);
+        });
 }
 
 }  // namespace frameloom::post

@@ -26,4 +26,8 @@ ImageOrBuffer overwrite(vulkan::Graph& graph, ImageOrBuffer target, ImageOrBuffe
 ImageOrBuffer add_transient(vulkan::Graph& graph, std::string_view name, const Description& description,
                             ImageOrBuffer source = {});
 
+// A transient with a copy of that part of the image's first mip.
+Handle<vulkan::Image> add_crop(vulkan::Graph& graph, std::string_view name, Handle<vulkan::Image> source,
+                               TexelRect part);
+
 }  // namespace frameloom::post

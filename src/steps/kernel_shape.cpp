@@ -27,7 +27,8 @@ bool is_worth_fusing(std::span<const shader::KernelPass> passes) {
     return count_operations(passes) <= most_fused_operations;
 }
 
-shader::KernelSpec shape_kernel(std::vector<shader::KernelPass> passes, Extent extent, std::uint32_t most_invocations) {
+shader::KernelSpec shape_kernel(std::vector<shader::KernelPass> passes, std::optional<Extent> extent,
+                                std::uint32_t most_invocations) {
     shader::KernelSpec spec{.passes = std::move(passes)};
     if (is_plain_copy(spec.passes) && most_invocations >= 16 * 16) {
         spec.work_group = {16, 16};  // Smaller groups finish faster than the device can start them.
@@ -35,8 +36,8 @@ shader::KernelSpec shape_kernel(std::vector<shader::KernelPass> passes, Extent e
         spec.rows = 2;
     }
     // Such a shader was written for one size, so a kernel for that size alone costs no further compiling.
-    if (std::ranges::any_of(spec.passes, [](const auto& pass) { return pass.fragment->has_uv_offsets; }))
-        spec.extent = extent;
+    if (extent && std::ranges::any_of(spec.passes, [](const auto& pass) { return pass.fragment->has_uv_offsets; }))
+        spec.extent = *extent;
     return spec;
 }
 

@@ -11,6 +11,7 @@ namespace frameloom::steps {
 bool is_worth_fusing(std::span<const shader::KernelPass> passes);
 
 // Chooses the work group, the rows of an invocation, and whether the size is compiled in.
-shader::KernelSpec shape_kernel(std::vector<shader::KernelPass> passes, Extent extent, std::uint32_t most_invocations);
+shader::KernelSpec shape_kernel(std::vector<shader::KernelPass> passes, std::optional<Extent> extent,
+                                std::uint32_t most_invocations);
 
 }  // namespace frameloom::steps

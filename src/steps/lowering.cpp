@@ -112,10 +112,11 @@ bool forwards_halves(const Run& run) {
     return std::ranges::any_of(run.passes, [&](const auto& pass) { return std::ranges::any_of(pass.reads, is_half); });
 }
 
-Step lowered_step(const Run& run, std::span<const CompiledPass> members, const DeviceLimits& limits,
+Step lowered_step(const Run& run, std::span<const CompiledPass> members, const StepOptions& options,
                   bool rounds_halves_to_nearest, const shader::Cache& cache) {
     const Extent extent = members.front().planned.shape.extent;
-    shader::KernelSpec spec = shape_kernel(run.passes, extent, limits.invocations);
+    shader::KernelSpec spec =
+        shape_kernel(run.passes, options.sizes_vary ? std::nullopt : std::optional(extent), options.limits.invocations);
     // Any other kernel is the same on both kinds of device, and so is its entry in the cache.
     if (rounds_halves_to_nearest && forwards_halves(run)) spec.half_rounding = shader::HalfRounding::nearest;
     shader::Kernel kernel = shader::lower(spec, cache);

@@ -19,7 +19,7 @@ Step drawn_step(const CompiledPass& pass, std::string reason);
 bool forwards_halves(const Run& run);
 
 // One kernel for the run's `members`. Throws `unsupported` if there can be none; they can still be drawn.
-Step lowered_step(const Run& run, std::span<const CompiledPass> members, const DeviceLimits& limits,
+Step lowered_step(const Run& run, std::span<const CompiledPass> members, const StepOptions& options,
                   bool rounds_halves_to_nearest, const shader::Cache& cache);
 
 }  // namespace frameloom::steps

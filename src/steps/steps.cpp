@@ -18,7 +18,11 @@ using StepsByPass = std::vector<std::optional<Step>>;
 StepsByPass keep_as_written(std::span<CompiledPass> passes, const StepOptions& options, const shader::Cache& cache) {
     StepsByPass steps;
     steps.reserve(passes.size());
-    for (CompiledPass& pass : passes) pass.lowered = !steps.emplace_back(step_as_written(pass, options, cache));
+    for (CompiledPass& pass : passes) {
+        const bool must_draw = options.draws_output && &pass == &passes.back();
+        pass.lowered = !steps.emplace_back(must_draw ? drawn_step(pass, "the host's target is no storage image")
+                                                     : step_as_written(pass, options, cache));
+    }
     return steps;
 }
 
@@ -29,7 +33,7 @@ void lower_runs(std::span<const Run> runs, std::span<const CompiledPass> passes,
         const Run& run = runs[number];
         const auto members = passes.subspan(run.first, run.passes.size());
         try {
-            steps[run.first] = lowered_step(run, members, options.limits, to_nearest, compiler.cache);
+            steps[run.first] = lowered_step(run, members, options, to_nearest, compiler.cache);
         } catch (const Error& error) {
             if (error.code() != ErrorCode::unsupported) throw;
             for (const CompiledPass& member : members) steps[member.index] = drawn_step(member, error.what());

@@ -58,6 +58,8 @@ struct StepOptions {
     DeviceLimits limits;
     // As in a `DeviceProfile`. It is asked only if fusion skips a half-float target, since it may have to measure.
     std::function<bool()> rounds_halves_to_nearest;
+    bool sizes_vary = false;    // From frame to frame, so no kernel is made for one size.
+    bool draws_output = false;  // The last pass's target is the host's, and no storage image.
 };
 
 // A plan as a device runs it.

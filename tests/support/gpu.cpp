@@ -30,6 +30,20 @@ vulkan::Device& shared_device() {
     return posing_device(pose ? pose : "");
 }
 
+vulkan::Device& engine_device() {
+    const std::string key = "with an engine's features";
+    if (const auto known = devices_by_pose.find(key); known != devices_by_pose.end()) return known->second;
+    const std::vector<std::string> features{"separateDepthStencilLayouts",
+                                            "multiview",
+                                            "bufferDeviceAddress",
+                                            "taskShader",
+                                            "rayQuery",
+                                            "rayTracingPipeline",
+                                            "attachmentFragmentShadingRate",
+                                            "conditionalRendering"};
+    return devices_by_pose.emplace(key, open_device("", features)).first->second;
+}
+
 GpuTest::~GpuTest() {
     constexpr std::size_t most_shown = 5;
     for (auto& [pose, device] : devices_by_pose) {

@@ -9,6 +9,8 @@ namespace frameloom::test {
 // The process's one device, under synchronization validation. FRAMELOOM_TEST_DEVICE picks it, as `--device` does,
 // and FRAMELOOM_TEST_POSE gives it a pose.
 vulkan::Device& shared_device();
+// The same hardware, with every feature that the backend has an access for, as far as it offers them.
+vulkan::Device& engine_device();
 
 // Fails on any finding of the validation layer, those of the fixture's own members' destructors included.
 class GpuTest : public ::testing::Test {

@@ -38,9 +38,9 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL posing_loader(VkInstance instance, cons
 
 }  // namespace
 
-vulkan::Device open_device(std::string_view pose) {
+vulkan::Device open_device(std::string_view pose, const std::vector<std::string>& features) {
     const char* wanted = std::getenv("FRAMELOOM_TEST_DEVICE");
-    const vulkan::DeviceOptions options{.device = wanted ? wanted : "", .validate = true};
+    const vulkan::DeviceOptions options{.device = wanted ? wanted : "", .validate = true, .features = features};
     if (pose.empty()) return vulkan::Device(vkGetInstanceProcAddr, options);
     const auto [variable, path] = layer_search_path();
     setenv(variable, path.c_str(), 1);

@@ -12,7 +12,7 @@ namespace frameloom::test {
 inline constexpr std::array<std::string_view, 4> all_poses{"minimum", "amd", "intel", "apple"};
 
 // The validation layer sees the pose too, and so reports any use of what it lacks. An empty pose is the device itself.
-vulkan::Device open_device(std::string_view pose);
+vulkan::Device open_device(std::string_view pose, const std::vector<std::string>& features = {});
 
 // The same, opened once. A `GpuTest` fails on its findings.
 vulkan::Device& posing_device(std::string_view pose);

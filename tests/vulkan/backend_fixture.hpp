@@ -3,6 +3,7 @@
 #include <cstring>
 #include <optional>
 #include <span>
+#include <thread>
 #include <vector>
 
 #include "frameloom/vulkan/backend.hpp"
@@ -21,6 +22,17 @@ inline Words words_of(const Buffer& buffer) {
     Words words(buffer.size() / 4);
     std::memcpy(words.data(), buffer.bytes().data(), buffer.size());
     return words;
+}
+
+// Executors: one that runs the last job first, and one with a thread for each job.
+inline void in_reverse(std::size_t count, const std::function<void(std::size_t)>& job) {
+    while (count > 0) job(--count);
+}
+inline void on_threads(std::size_t count, const std::function<void(std::size_t)>& job) {
+    std::vector<std::thread> threads;
+    threads.reserve(count);
+    for (std::size_t index = 0; index < count; ++index) threads.emplace_back(job, index);
+    for (std::thread& thread : threads) thread.join();
 }
 
 // A backend and a graph, and the steps that most tests share.
@@ -61,7 +73,8 @@ struct Harness {
 
     void submit(const SubmitOptions& options = {}) {
         backend.begin_frame();
-        backend.submit(backend.compile(graph), options);
+        const CompiledGraph& compiled = backend.compile(graph);
+        jobs ? backend.submit_in_parallel(compiled, *jobs, options) : backend.submit(compiled, options);
         graph.reset();
     }
 
@@ -73,11 +86,19 @@ struct Harness {
     std::optional<Backend> held_backend;
     Backend& backend = *held_backend;
     Graph graph;
+    std::optional<RecordingJobs> jobs;  // For `submit`.
 };
 
 class BackendTest : public test::GpuTest, protected Harness {
 protected:
     BackendTest() : Harness(test::shared_device().handles()) {}
+};
+
+class EngineTest : public test::GpuTest, protected Harness {
+protected:
+    explicit EngineTest(const BackendOptions& options = {}) : Harness(test::engine_device().handles(), options) {}
+
+    [[nodiscard]] bool has(std::string_view feature) const { return backend.handles().features.has(feature); }
 };
 
 }  // namespace frameloom::vulkan

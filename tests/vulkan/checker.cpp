@@ -27,23 +27,16 @@ Stages stages_of_family(std::uint32_t family) {
     constexpr Stages copying =
         VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_2_ALL_TRANSFER_BIT | VK_PIPELINE_STAGE_2_HOST_BIT;
     constexpr Stages computing =
-        copying | VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_2_DRAW_INDIRECT_BIT;
+        copying | VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_2_DRAW_INDIRECT_BIT |
+        VK_PIPELINE_STAGE_2_ACCELERATION_STRUCTURE_BUILD_BIT_KHR | VK_PIPELINE_STAGE_2_RAY_TRACING_SHADER_BIT_KHR |
+        VK_PIPELINE_STAGE_2_CONDITIONAL_RENDERING_BIT_EXT;
     return std::array{~Stages{0}, computing, copying}.at(family);
 }
 
-std::vector<Part> parts_of(const LoggedBarrier& barrier) {
-    std::vector<Part> parts;
-    for (std::uint32_t mip = 0; mip < barrier.mip_count; ++mip) {
-        for (std::uint32_t layer = 0; layer < barrier.layer_count; ++layer) {
-            parts.push_back({barrier.object, barrier.first_mip + mip, barrier.first_layer + layer});
-        }
-    }
-    return parts;
-}
-
 bool applies_to(const LoggedBarrier& barrier, const Part& part) {
-    return barrier.object == 0 || (barrier.object == part.object && part.mip - barrier.first_mip < barrier.mip_count &&
-                                   part.layer - barrier.first_layer < barrier.layer_count);
+    return barrier.object == 0 ||
+           (barrier.object == part.object && part.mip - barrier.first_mip < barrier.mip_count &&
+            part.layer - barrier.first_layer < barrier.layer_count && (barrier.aspects & part.aspect));
 }
 
 // A touch, a layout transition or half of a transfer, and what is by now ordered after it.
@@ -90,7 +83,8 @@ public:
             for (const auto& semaphore : submission.signals) signal(semaphore);
         }
         for (const auto& [part, state] : parts_) {
-            if (state.release) fault(FaultKind::ownership, part, "is released and never acquired");
+            if (state.release && !state.release->goes_outside())
+                fault(FaultKind::ownership, part, "is released and never acquired");
         }
         return faults_;
     }
@@ -146,7 +140,7 @@ private:
                 return wait_event(command);
             case Command::Kind::reset_event:
                 return void(events_.erase(command.event));
-            case Command::Kind::render:
+            default:
                 return;
         }
     }
@@ -205,7 +199,9 @@ private:
         if (!barrier.is_transfer() && barrier.old_layout == barrier.new_layout) return;
         PartState& state = parts_[part];
         const bool acquires = barrier.is_transfer() && barrier.target_family == family_of(queue_);
-        if (acquires) {
+        if (barrier.comes_from_outside()) {
+            take_back(barrier, part, state);
+        } else if (acquires) {
             acquire(barrier, part, state);
         } else {
             claim(part, state);
@@ -217,7 +213,12 @@ private:
             }
             if (barrier.is_transfer()) state.release = barrier;
         }
-        if (barrier.is_transfer() && log_.objects.at(part.object).is_concurrent) {
+        const bool is_concurrent = log_.objects.at(part.object).is_concurrent;
+        if (barrier.comes_from_outside() || barrier.goes_outside()) {
+            const std::uint32_t own = barrier.goes_outside() ? barrier.source_family : barrier.target_family;
+            if (own != (is_concurrent ? VK_QUEUE_FAMILY_IGNORED : family_of(queue_)))
+                fault(FaultKind::ownership, part, "names the wrong family as ours");
+        } else if (barrier.is_transfer() && is_concurrent) {
             fault(FaultKind::ownership, part, "is concurrent and yet transferred");
         }
         state.layout = barrier.new_layout;
@@ -225,8 +226,10 @@ private:
         const Touch write{.part = part, .writes = true};
         check_conflicts(write, [&](std::size_t p) {
             // An acquire is in no stage, so only a wait for all of them holds it back.
-            return acquires ? (every_stage & ~past_[p].followers[queue_]) == 0
-                            : p < first_scope.size() && first_scope[p];
+            const bool is_awaited = (every_stage & ~past_[p].followers[queue_]) == 0;
+            const bool is_held = p < first_scope.size() && first_scope[p];
+            if (barrier.comes_from_outside()) return is_awaited || (is_held && past_[p].queue == queue_);
+            return acquires ? is_awaited : is_held;
         });
         PastAccess& added = remember(write);
         added.is_available = true;
@@ -242,6 +245,16 @@ private:
         } else if (release->old_layout != barrier.old_layout || release->new_layout != barrier.new_layout) {
             fault(FaultKind::layout, part, "is acquired with other layouts than it was released with");
         }
+        state.owner = family_of(queue_);
+    }
+
+    // What the host has said of its resources is not in the log, so the release may be missing.
+    void take_back(const LoggedBarrier& barrier, const Part& part, PartState& state) {
+        const auto release = std::exchange(state.release, std::nullopt);
+        if (release ? !release->goes_outside() : state.owner.has_value())
+            fault(FaultKind::ownership, part, "is taken back but was never given away");
+        if (release && state.layout != barrier.old_layout)
+            fault(FaultKind::layout, part, "is taken back in another layout");
         state.owner = family_of(queue_);
     }
 

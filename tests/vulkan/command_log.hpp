@@ -24,11 +24,14 @@ struct Object {
     VkDeviceSize offset = 0;
 };
 
-// A buffer is one mip and one layer.
+// A buffer has one mip, and a layer for each `buffer_part_bytes`. A barrier has the layers whose first byte it names.
+inline constexpr VkDeviceSize buffer_part_bytes = 1024;
+
 struct Part {
     Id object = 0;
     std::uint32_t mip = 0;
     std::uint32_t layer = 0;
+    VkImageAspectFlags aspect = VK_IMAGE_ASPECT_COLOR_BIT;  // A buffer's too.
 
     auto operator<=>(const Part&) const = default;
 };
@@ -58,16 +61,21 @@ struct LoggedBarrier {
     std::uint32_t mip_count = 1;
     std::uint32_t first_layer = 0;
     std::uint32_t layer_count = 1;
+    VkImageAspectFlags aspects = VK_IMAGE_ASPECT_COLOR_BIT;
 
     [[nodiscard]] bool is_transfer() const { return source_family != target_family; }
+    [[nodiscard]] bool comes_from_outside() const { return source_family == VK_QUEUE_FAMILY_EXTERNAL; }
+    [[nodiscard]] bool goes_outside() const { return target_family == VK_QUEUE_FAMILY_EXTERNAL; }
     bool operator==(const LoggedBarrier&) const = default;
 };
 
+std::vector<Part> parts_of(const LoggedBarrier& barrier);
+
 struct Command {
-    enum class Kind { barrier, set_event, wait_event, reset_event, touch, render };
+    enum class Kind { barrier, set_event, wait_event, reset_event, touch, render, begin_label, end_label };
 
     Kind kind;
-    std::string label;  // The debug label that it was recorded under.
+    std::string label;  // The debug label that it was recorded under. Labels themselves are not submitted.
     std::vector<LoggedBarrier> barriers;
     Id event = 0;
     Touch touch;
@@ -101,5 +109,8 @@ struct CommandLog {
     std::map<Id, Object> objects;
     std::vector<Submission> submissions;
 };
+
+// All that was submitted, with objects by the order of their creation, so that equal work gives equal text.
+std::string to_text(const CommandLog& log);
 
 }  // namespace frameloom::vulkan::fake

@@ -53,6 +53,13 @@ std::vector<LoggedBarrier> logged(const VkDependencyInfo& info) {
     }
     for (const auto& barrier : std::span(info.pBufferMemoryBarriers, info.bufferMemoryBarrierCount)) {
         auto& one = all.emplace_back(logged_scopes(id_of(barrier.buffer), barrier));
+        const auto first_part_from = [](VkDeviceSize byte) {
+            return static_cast<std::uint32_t>((byte + buffer_part_bytes - 1) / buffer_part_bytes);
+        };
+        const VkDeviceSize whole = current->log.objects.at(one.object).requirements.size;
+        one.first_layer = first_part_from(barrier.offset);
+        one.layer_count =
+            first_part_from(barrier.size == VK_WHOLE_SIZE ? whole : barrier.offset + barrier.size) - one.first_layer;
         one.source_family = barrier.srcQueueFamilyIndex;
         one.target_family = barrier.dstQueueFamilyIndex;
     }
@@ -66,6 +73,8 @@ std::vector<LoggedBarrier> logged(const VkDependencyInfo& info) {
         one.mip_count = barrier.subresourceRange.levelCount;
         one.first_layer = barrier.subresourceRange.baseArrayLayer;
         one.layer_count = barrier.subresourceRange.layerCount;
+        if (one.layer_count == VK_REMAINING_ARRAY_LAYERS) one.layer_count = 1;  // Of a 3D image.
+        one.aspects = barrier.subresourceRange.aspectMask;
     }
     return all;
 }
@@ -79,11 +88,12 @@ std::vector<LoggedSemaphore> logged(const VkSemaphoreSubmitInfo* infos, std::uin
 }  // namespace
 
 struct Driver {
-    static bool fails() { return ++current->fallible_calls == current->failing_call; }
+    static bool fails() { return current->is_logging && ++current->fallible_calls == current->failing_call; }
 
     template <class VulkanHandle>
     static VkResult create(VulkanHandle* out) {
         if (fails()) return current->failure;
+        const std::scoped_lock lock(current->creating_);
         ++current->creations;
         *out = handle_of<VulkanHandle>(*current->live_objects.insert(++current->last_id_).first);
         return VK_SUCCESS;
@@ -134,26 +144,57 @@ struct Driver {
     }
 
     static void append(VkCommandBuffer commands, Command command) {
-        auto& recording = current->recordings_[id_of(commands)];
-        if (!recording.labels.empty()) command.label = recording.labels.back();
-        command.labels = recording.labels;
-        recording.commands.push_back(std::move(command));
+        current->recordings_[id_of(commands)].commands.push_back(std::move(command));
+    }
+
+    static void clear(VkCommandBuffer commands, Id object, const VkImageSubresourceRange& range, VkImageLayout layout) {
+        const LoggedBarrier all{.object = object,
+                                .first_mip = range.baseMipLevel,
+                                .mip_count = range.levelCount,
+                                .first_layer = range.baseArrayLayer,
+                                .layer_count = range.layerCount,
+                                .aspects = range.aspectMask};
+        for (const Part& part : parts_of(all)) {
+            current->touch(commands, {part, VK_PIPELINE_STAGE_2_ALL_TRANSFER_BIT, VK_ACCESS_2_TRANSFER_WRITE_BIT,
+                                      layout, true, false});
+        }
+    }
+
+    // A label may end in a later command buffer than it began in.
+    static void take_recording(Submission& into, FakeDevice::Recording& recording, std::vector<std::string>& labels) {
+        for (Command& command : std::exchange(recording.commands, {})) {
+            if (command.kind == Command::Kind::begin_label) {
+                labels.push_back(command.label);
+            } else if (command.kind != Command::Kind::end_label) {
+                if (!labels.empty()) command.label = labels.back();
+                command.labels = labels;
+                into.commands.push_back(std::move(command));
+            } else if (labels.empty()) {
+                current->misuses.emplace_back("a label ends that never began");
+            } else {
+                labels.pop_back();
+            }
+        }
+        if (recording.pool && current->pool_families_.at(recording.pool) != family_of(into.queue)) {
+            current->misuses.emplace_back("a command buffer goes to a queue of another family");
+        }
     }
 
     static VkResult submit(VkQueue queue, const VkSubmitInfo2& info) {
         if (fails()) return current->failure;
         if (!current->is_logging) return VK_SUCCESS;
-        auto& recording = current->recordings_[id_of(info.pCommandBufferInfos->commandBuffer)];
-        const Submission& added = current->log.submissions.emplace_back(Submission{
+        Submission& added = current->log.submissions.emplace_back(Submission{
             .queue = id_of(queue) - 1,
             .waits = logged(info.pWaitSemaphoreInfos, info.waitSemaphoreInfoCount),
-            .commands = std::exchange(recording.commands, {}),
             .signals = logged(info.pSignalSemaphoreInfos, info.signalSemaphoreInfoCount),
         });
-        if (recording.pool && current->pool_families_.at(recording.pool) != family_of(added.queue)) {
-            current->misuses.emplace_back("a command buffer goes to a queue of another family");
+        std::vector<std::string> labels;
+        for (const auto& buffer : std::span(info.pCommandBufferInfos, info.commandBufferInfoCount)) {
+            auto& recording = current->recordings_[id_of(buffer.commandBuffer)];
+            take_recording(added, recording, labels);
+            if (!added.signals.empty()) mark_in_use(added, recording.pool);
         }
-        if (!added.signals.empty()) mark_in_use(added, recording.pool);
+        if (!labels.empty()) current->misuses.push_back(concat("the label '", labels.back(), "' never ends"));
         return VK_SUCCESS;
     }
 
@@ -267,17 +308,19 @@ struct Driver {
         };
         vk.vkCreateCommandPool = [](auto, const VkCommandPoolCreateInfo* info, auto, VkCommandPool* out) {
             if (const VkResult result = create(out)) return result;
+            const std::scoped_lock lock(current->creating_);
             current->pool_families_[id_of(*out)] = info->queueFamilyIndex;
             return VK_SUCCESS;
         };
         vk.vkAllocateCommandBuffers = [](auto, const VkCommandBufferAllocateInfo* info, VkCommandBuffer* out) {
             if (const VkResult result = create(out)) return result;
+            const std::scoped_lock lock(current->creating_);
             current->live_objects.erase(id_of(*out));  // It goes with its pool.
             current->recordings_[id_of(*out)].pool = id_of(info->commandPool);
             return VK_SUCCESS;
         };
         vk.vkResetCommandPool = [](auto, VkCommandPool pool, auto) {
-            require_idle(id_of(pool));
+            if (current->is_logging) require_idle(id_of(pool));
             return fails() ? current->failure : VK_SUCCESS;
         };
         vk.vkSetDebugUtilsObjectNameEXT = [](auto, const VkDebugUtilsObjectNameInfoEXT* info) {
@@ -290,7 +333,7 @@ struct Driver {
     static void take_commands(Functions& vk) {
         using Kind = Command::Kind;
         vk.vkBeginCommandBuffer = [](VkCommandBuffer commands, auto) {
-            current->recordings_[id_of(commands)].commands.clear();
+            if (current->is_logging) current->recordings_[id_of(commands)].commands.clear();
             return fails() ? current->failure : VK_SUCCESS;
         };
         vk.vkEndCommandBuffer = [](auto) { return fails() ? current->failure : VK_SUCCESS; };
@@ -312,12 +355,25 @@ struct Driver {
             append(commands, std::move(command));
         };
         vk.vkCmdBeginDebugUtilsLabelEXT = [](VkCommandBuffer commands, const VkDebugUtilsLabelEXT* label) {
-            if (current->is_logging) current->recordings_[id_of(commands)].labels.emplace_back(label->pLabelName);
+            if (current->is_logging) append(commands, {Kind::begin_label, label->pLabelName});
         };
         vk.vkCmdEndDebugUtilsLabelEXT = [](VkCommandBuffer commands) {
-            auto& labels = current->recordings_[id_of(commands)].labels;
-            if (!labels.empty()) labels.pop_back();
+            if (current->is_logging) append(commands, {Kind::end_label});
         };
+        vk.vkCmdFillBuffer = [](VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset, VkDeviceSize size,
+                                auto) {
+            const VkDeviceSize end =
+                size == VK_WHOLE_SIZE ? current->log.objects.at(id_of(buffer)).requirements.size : offset + size;
+            const auto first = static_cast<std::uint32_t>(offset / buffer_part_bytes);
+            clear(commands, id_of(buffer),
+                  {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, first,
+                   static_cast<std::uint32_t>((end - 1) / buffer_part_bytes) + 1 - first},
+                  {});
+        };
+        const auto clear_image = [](auto commands, auto image, auto layout, auto, auto, auto* range) {
+            clear(commands, id_of(image), *range, layout);
+        };
+        std::tie(vk.vkCmdClearColorImage, vk.vkCmdClearDepthStencilImage) = std::tuple(clear_image, clear_image);
         vk.vkQueueSubmit2 = [](VkQueue queue, auto, const VkSubmitInfo2* info, auto) { return submit(queue, *info); };
         vk.vkWaitSemaphores = [](auto, const VkSemaphoreWaitInfo* info, auto timeout) { return wait(*info, timeout); };
         vk.vkQueueWaitIdle = [](auto) {
@@ -361,6 +417,7 @@ FakeDevice::~FakeDevice() {
 }
 
 DeviceHandles FakeDevice::handles() {
+    static constexpr std::array other_features{"separateDepthStencilLayouts"};
     const auto queue = [](Id index) { return DeviceQueue{handle_of<VkQueue>(index + 1), family_of(index)}; };
     return {
         .get_instance_proc_addr = [](auto, const char* name) { return Driver::look_up(name); },
@@ -371,7 +428,7 @@ DeviceHandles FakeDevice::handles() {
         .compute = queue(1),
         .transfer = queue(2),
         .readback = queue(3),
-        .features = {.debug_utils = true, .host_query_reset = true},
+        .features = {.debug_utils = true, .host_query_reset = true, .others = other_features},
     };
 }
 

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <map>
+#include <mutex>
 #include <optional>
 #include <set>
 
@@ -31,7 +32,7 @@ public:
     void touch(VkCommandBuffer commands, const Touch& touch);
 
     CommandLog log;
-    bool is_logging = true;
+    bool is_logging = true;  // If not, command buffers may be recorded on several threads.
     // Wrong bindings, and objects destroyed twice or while a submission may still use them.
     std::vector<std::string> misuses;
     std::map<Id, VkDeviceSize> live_memory;
@@ -54,10 +55,10 @@ private:
 
     struct Recording {
         Id pool = 0;
-        std::vector<std::string> labels;
         std::vector<Command> commands;
     };
 
+    std::mutex creating_;
     Id last_id_ = 100;
     std::map<Id, Recording> recordings_;
     std::map<Id, std::uint32_t> pool_families_;

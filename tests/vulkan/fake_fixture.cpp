@@ -8,13 +8,36 @@ namespace {
 using fake::Touch;
 
 fake::Part part_of(const Operand& operand) {
-    return {operand.image ? fake::id_of(operand.image.handle()) : fake::id_of(operand.buffer.handle()),
-            operand.cell.mip, operand.cell.layer};
+    const fake::Id id = operand.image ? fake::id_of(operand.image.handle()) : fake::id_of(operand.buffer.handle());
+    const Cell& cell = operand.cell;
+    static_assert(range_stride == fake::buffer_part_bytes);
+    if (cell.is_depth_stencil) return {id, cell.mip, 0, VkImageAspectFlags{VK_IMAGE_ASPECT_DEPTH_BIT} << cell.layer};
+    return {id, cell.mip, cell.layer};
+}
+
+constexpr VkPipelineStageFlags2 building = VK_PIPELINE_STAGE_2_ACCELERATION_STRUCTURE_BUILD_BIT_KHR;
+constexpr VkPipelineStageFlags2 tracing = VK_PIPELINE_STAGE_2_RAY_TRACING_SHADER_BIT_KHR;
+constexpr VkAccessFlags2 structure_read = VK_ACCESS_2_ACCELERATION_STRUCTURE_READ_BIT_KHR;
+
+// A build reads geometry or a structure. A trace is by a pipeline with its table, or by a query in a dispatch.
+Touch extension_read(const Operation& operation) {
+    const bool is_even = operation.constant % 2 == 0;
+    if (operation.spelling == Spelling::build)
+        return {{}, building, is_even ? VK_ACCESS_2_SHADER_READ_BIT : structure_read};
+    if (operation.spelling == Spelling::conditional) {
+        return {{}, VK_PIPELINE_STAGE_2_CONDITIONAL_RENDERING_BIT_EXT, VK_ACCESS_2_CONDITIONAL_RENDERING_READ_BIT_EXT};
+    }
+    return is_even ? Touch{{}, tracing, VK_ACCESS_2_SHADER_READ_BIT}
+                   : Touch{{}, VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT, structure_read};
 }
 
 Touch source_touch(const Operation& operation) {
     const auto shader = operation.method == Method::draw ? VK_PIPELINE_STAGE_2_FRAGMENT_SHADER_BIT
                                                          : VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT;
+    if (operation.spelling >= Spelling::build) return extension_read(operation);
+    if (operation.source.is_depth_stencil && operation.method != Method::copy) {
+        return {{}, shader, VK_ACCESS_2_SHADER_SAMPLED_READ_BIT, VK_IMAGE_LAYOUT_DEPTH_STENCIL_READ_ONLY_OPTIMAL};
+    }
     switch (operation.reading) {
         case Reading::sampled_image:
             return {{}, shader, VK_ACCESS_2_SHADER_SAMPLED_READ_BIT, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL};
@@ -33,6 +56,17 @@ Touch source_touch(const Operation& operation) {
 
 Touch target_touch(const Operation& operation) {
     const auto if_kept = [&](VkAccessFlags2 read) { return operation.keeps_target ? read : 0; };
+    if (operation.spelling == Spelling::build)
+        return {{}, building, VK_ACCESS_2_ACCELERATION_STRUCTURE_WRITE_BIT_KHR | structure_read};
+    if (operation.spelling == Spelling::trace && operation.constant % 2 == 0) {
+        return {{}, tracing, VK_ACCESS_2_SHADER_STORAGE_WRITE_BIT | if_kept(VK_ACCESS_2_SHADER_STORAGE_READ_BIT)};
+    }
+    if (operation.target.is_depth_stencil && operation.method == Method::draw) {
+        return {{},
+                VK_PIPELINE_STAGE_2_EARLY_FRAGMENT_TESTS_BIT | VK_PIPELINE_STAGE_2_LATE_FRAGMENT_TESTS_BIT,
+                VK_ACCESS_2_DEPTH_STENCIL_ATTACHMENT_WRITE_BIT | VK_ACCESS_2_DEPTH_STENCIL_ATTACHMENT_READ_BIT,
+                VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL};
+    }
     switch (operation.method) {
         case Method::dispatch:
             return {{},

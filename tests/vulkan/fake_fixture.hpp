@@ -26,6 +26,11 @@ private:
 struct FakeRig {
     explicit FakeRig(const BackendOptions& options = {}) : harness(fake::FakeDevice::handles(), options) {}
 
+    void use_extensions(const DeviceHandles& handles, const BackendOptions& options) {
+        device.has_extensions = true;
+        harness.replace_backend(handles, options);
+    }
+
     // Writes a transient that is named after the pass.
     Handle<Image> dispatch(std::string_view name, const std::vector<Handle<Image>>& inputs,
                            QueueId on = queue::graphics, Extent size = {16, 16});

@@ -32,7 +32,8 @@ void record_copy(const Operand& source, const Operand& target, VkCommandBuffer c
     constexpr auto from = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
     constexpr auto to = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
     const VkExtent3D size{target.cell.side, target.cell.side, 1};
-    const VkBufferImageCopy mixed{.imageSubresource = layers_of(source.image ? source.cell : target.cell),
+    const VkBufferImageCopy mixed{.bufferOffset = (source.image ? target : source).cell.bytes().offset,
+                                  .imageSubresource = layers_of(source.image ? source.cell : target.cell),
                                   .imageExtent = size};
     if (source.image && target.image) {
         const VkImageCopy region{layers_of(source.cell), {}, layers_of(target.cell), {}, size};
@@ -42,7 +43,7 @@ void record_copy(const Operand& source, const Operand& target, VkCommandBuffer c
     } else if (target.image) {
         vkCmdCopyBufferToImage(commands, source.buffer.handle(), target.image.handle(), to, 1, &mixed);
     } else {
-        const VkBufferCopy region{.size = target.buffer.size()};
+        const VkBufferCopy region{source.cell.bytes().offset, target.cell.bytes().offset, target.cell.bytes().size};
         vkCmdCopyBuffer(commands, source.buffer.handle(), target.buffer.handle(), 1, &region);
     }
 }
@@ -150,6 +151,7 @@ const GpuPerformer::Layout& GpuPerformer::layout_for(const Words& bindings) {
 
 void GpuPerformer::perform(const Operation& operation, const Operand& source, const Operand& target,
                            PassContext& context) {
+    const std::scoped_lock lock(mutex_);
     record(operation, source, target, context.commands());
 }
 
@@ -230,7 +232,8 @@ void GpuPerformer::write(VkDescriptorSet set, std::uint32_t binding, const VkDes
 }
 
 void GpuPerformer::write(VkDescriptorSet set, std::uint32_t binding, const Operand& operand) const {
-    if (operand.buffer) return write(set, binding, {}, operand.buffer.as_descriptor());
+    const auto [offset, size] = operand.cell.bytes();
+    if (operand.buffer) return write(set, binding, {}, {operand.buffer.handle(), offset, size});
     const ViewOptions cell{.mips = {operand.cell.mip, 1}, .layers = {operand.cell.layer, 1}};
     const VkDescriptorImageInfo storage{VK_NULL_HANDLE, operand.image.view(cell), VK_IMAGE_LAYOUT_GENERAL};
     write(set, binding, binding == 0 ? operand.image.as_sampled(sampler_.get(), cell) : storage, {});

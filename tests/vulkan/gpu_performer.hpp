@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <mutex>
 #include <string>
 
 #include "vulkan/workload.hpp"
@@ -48,6 +49,7 @@ private:
                            VkDescriptorSet set);
     VkPipelineShaderStageCreateInfo stage(VkShaderStageFlagBits kind, const std::string& shader);
 
+    std::mutex mutex_;  // For `perform`, which jobs call.
     VkDevice device_;
     Unique<VkSampler> sampler_;
     std::map<Words, Layout> layouts_;

@@ -9,25 +9,34 @@
 
 namespace frameloom::vulkan {
 
-// An image, or a buffer with as many words as one layer of such an image has.
+// An image, or a buffer with a range for each layer, of as many words as such a layer has.
 struct Storage {
     bool is_image = false;
     bool is_shared = false;
     std::uint32_t side = 1;
     std::uint32_t mips = 1;
     std::uint32_t layers = 1;
+    bool is_depth_stencil = false;  // Then its two "layers" are those aspects.
 };
 
 inline constexpr std::uint32_t largest_side = 16;
+// Between the starts of a buffer's ranges.
+inline constexpr VkDeviceSize range_stride = 4 * largest_side * largest_side;
 
-// One mip and layer of an image, or a buffer. It holds side * side words.
+// One mip and layer of an image, or one range of a buffer. It holds side * side words.
 struct Cell {
     std::size_t storage = 0;
     std::uint32_t mip = 0;
     std::uint32_t layer = 0;
     std::uint32_t side = 1;
     bool is_image = false;
+    bool is_depth_stencil = false;
+
+    [[nodiscard]] ByteRange bytes() const { return {layer * range_stride, VkDeviceSize{4} * side * side}; }
 };
+
+// How a pass declares an operation. The last three stand for commands that only the fake device records.
+enum class Spelling : std::uint8_t { plain, custom, render_area, build, trace, conditional };
 
 enum class Method : std::uint8_t { copy, dispatch, draw };
 enum class Reading : std::uint8_t { sampled_image, storage_image, storage_buffer, uniform_buffer, copied };
@@ -42,6 +51,7 @@ struct Operation {
     Cell target;
     bool keeps_target = false;
     std::uint32_t constant = 0;
+    Spelling spelling = Spelling::plain;
 };
 
 struct WorkPass {
@@ -59,15 +69,21 @@ struct WorkFrame {
     std::vector<Storage> storages;
     std::vector<WorkPass> passes;
     std::vector<Result> results;
+    std::vector<std::size_t> released;  // Lasting storages that go to the external family.
 };
 
+// `wide` adds ranges, custom accesses, render areas and releases. `fake` adds the rest of the spellings, and stencil.
+enum class Reach : std::uint8_t { basic, wide, fake };
+
 struct Workload {
+    Reach reach = Reach::basic;
     std::size_t lasting_count = 0;
     Words seed_words;
     std::vector<WorkFrame> frames;
 };
 
-Workload random_workload(unsigned seed, std::size_t frame_count, std::size_t passes_per_frame);
+Workload random_workload(unsigned seed, std::size_t frame_count, std::size_t passes_per_frame,
+                         Reach reach = Reach::basic);
 
 // The objects behind one end of an operation.
 struct Operand {

@@ -25,10 +25,11 @@ Words outcome(const Operation& operation, const Words& source, const Words& old)
 
 class WorkloadGenerator {
 public:
-    explicit WorkloadGenerator(unsigned seed) : random_(seed) {}
+    WorkloadGenerator(unsigned seed, Reach reach) : random_(seed), reach_(reach) {}
 
     Workload generate(std::size_t frame_count, std::size_t passes_per_frame) {
-        Workload workload{.lasting_count = 6, .seed_words = Words(std::size_t{largest_side} * largest_side)};
+        Workload workload{
+            .reach = reach_, .lasting_count = 6, .seed_words = Words(std::size_t{largest_side} * largest_side)};
         std::generate(workload.seed_words.begin(), workload.seed_words.end(), std::ref(random_));
         add_storage({.is_shared = true, .side = largest_side});
         models_[0].cells[0] = workload.seed_words;
@@ -41,6 +42,9 @@ public:
             for (std::size_t i = 0; i < passes_per_frame; ++i) add_pass();
             for (std::size_t i = models_.size(); i-- > 1;) {
                 if (below(3) == 0) add_result(i);
+            }
+            for (std::size_t i = 1; i < workload.lasting_count && reach_ != Reach::basic; ++i) {
+                if (!models_[i].consumer && below(4) == 0) frame_.released.push_back(i);
             }
             for (const Model& model : models_) frame_.storages.push_back(model.storage);
             workload.frames.push_back(frame_);
@@ -57,11 +61,14 @@ private:
 
     std::uint32_t below(std::size_t count) { return static_cast<std::uint32_t>(random_() % count); }
 
-    Storage random_storage(bool must_be_image) {
+    Storage random_storage(bool must_be_image, bool may_be_depth = true) {
         Storage storage{.is_image = must_be_image || below(3) != 0, .is_shared = below(3) == 0};
         storage.side = largest_side >> below(3);
         if (storage.is_image && below(2) == 0) storage.mips = 1 + below(3);
         if (storage.is_image && below(3) == 0) storage.layers = 1 + below(3);
+        if (!storage.is_image && reach_ != Reach::basic) storage.layers = 1 + below(3);
+        storage.is_depth_stencil = reach_ == Reach::fake && storage.is_image && may_be_depth && below(4) == 0;
+        if (storage.is_depth_stencil) storage.layers = 2;
         return storage;
     }
 
@@ -78,7 +85,7 @@ private:
     Cell random_cell(std::size_t index) {
         const Storage& storage = models_[index].storage;
         const std::uint32_t mip = below(storage.mips);
-        return {index, mip, below(storage.layers), storage.side >> mip, storage.is_image};
+        return {index, mip, below(storage.layers), storage.side >> mip, storage.is_image, storage.is_depth_stencil};
     }
 
     // Recent storages are likelier, so that lifetimes end and memory is reused.
@@ -99,9 +106,10 @@ private:
     Cell pick_target(const WorkPass& pass, Method method) {
         for (int attempt = below(2) * 4; attempt > 0; --attempt) {
             const Cell cell = random_cell();
+            if (cell.is_depth_stencil && method == Method::dispatch) continue;
             if (cell.storage != 0 && is_free_for(cell, pass) && (cell.is_image || method != Method::draw)) return cell;
         }
-        return random_cell(add_storage(random_storage(method == Method::draw)));
+        return random_cell(add_storage(random_storage(method == Method::draw, method != Method::dispatch)));
     }
 
     Cell pick_source(const WorkPass& pass, const Operation& operation) {
@@ -123,6 +131,17 @@ private:
         pass.operations.push_back(operation);
     }
 
+    Spelling pick_spelling(const Operation& operation) {
+        if (operation.method == Method::draw) {
+            return operation.keeps_target && operation.target.side > 1 && below(2) == 0 ? Spelling::render_area
+                                                                                        : Spelling::plain;
+        }
+        const bool is_on_buffers =
+            operation.method == Method::dispatch && !operation.source.is_image && !operation.target.is_image;
+        if (reach_ == Reach::fake && is_on_buffers) return static_cast<Spelling>(index_of(Spelling::build) + below(3));
+        return !operation.source.is_depth_stencil && below(3) == 0 ? Spelling::custom : Spelling::plain;
+    }
+
     void add_pass() {
         constexpr std::array queues{queue::graphics, queue::graphics, queue::graphics, queue::compute,
                                     queue::compute,  queue::transfer, queue::readback};
@@ -136,7 +155,9 @@ private:
             if (method != Method::copy) {
                 operation.reading = static_cast<Reading>((operation.source.is_image ? 0 : 2) + below(2));
                 operation.keeps_target = !words_in(operation.target).empty() && below(3) != 0;
+                if (operation.source.is_depth_stencil) operation.reading = Reading::sampled_image;
             }
+            if (reach_ != Reach::basic) operation.spelling = pick_spelling(operation);
             add_operation(pass, operation);
         }
         frame_.passes.push_back(pass);
@@ -153,14 +174,15 @@ private:
     }
 
     std::mt19937 random_;
+    Reach reach_;
     std::vector<Model> models_;
     WorkFrame frame_;
 };
 
 }  // namespace
 
-Workload random_workload(unsigned seed, std::size_t frame_count, std::size_t passes_per_frame) {
-    return WorkloadGenerator(seed).generate(frame_count, passes_per_frame);
+Workload random_workload(unsigned seed, std::size_t frame_count, std::size_t passes_per_frame, Reach reach) {
+    return WorkloadGenerator(seed, reach).generate(frame_count, passes_per_frame);
 }
 
 }  // namespace frameloom::vulkan

@@ -55,6 +55,8 @@ struct ChainInputs {
     std::optional<Encoding> encoding;
     /// What the host would like the result in. As with `output_size`, nothing is converted unless the chain does it.
     std::optional<Encoding> output_encoding;
+    /// The input's size may change with every frame, so what is persistent should take the output's.
+    bool input_size_varies = false;
 
     bool operator==(const ChainInputs&) const = default;
 };

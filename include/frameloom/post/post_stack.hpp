@@ -46,12 +46,13 @@ struct PostOptions {
 
 /// What a frame is, apart from its pictures.
 struct FrameInfo {
-    std::optional<std::uint64_t> index;       ///< `flFrame`; by default the next. Repeating one redoes that frame.
-    std::optional<double> time;               ///< `flTime`, in seconds. By default the index over 30.
-    std::array<float, 4> pointer{};           ///< `flPointer`: its UV, then 1 while a button is held, then 0.
-    Matrix camera = identity_matrix;          ///< The view-projection, without jitter.
-    bool reversed_depth = false;              ///< `flFarDepth` is 0 instead of 1.
-    std::optional<Extent> output_size;        ///< What the "output" anchor means. The result is not scaled to it.
+    std::optional<std::uint64_t> index;  ///< `flFrame`; by default the next. Repeating one redoes that frame.
+    std::optional<double> time;          ///< `flTime`, in seconds. By default the index over 30.
+    std::array<float, 4> pointer{};      ///< `flPointer`: its UV, then 1 while a button is held, then 0.
+    Matrix camera = identity_matrix;     ///< The view-projection, without jitter.
+    bool reversed_depth = false;         ///< `flFarDepth` is 0 instead of 1.
+    /// What the "output" anchor means: by default the target's size, else the whole input's. Nothing is scaled to it.
+    std::optional<Extent> output_size;
     std::optional<PlaneEncoding> planes;      ///< Set where the externals "@luma" and "@chroma" hold the input too.
     std::optional<Encoding> encoding;         ///< Of the input, as for `ChainInputs::encoding`.
     std::optional<double> timestamp;          ///< For `Meaning::timestamp`, in seconds. By default `time`.
@@ -79,6 +80,12 @@ struct PostInputs {
     bool read_only_result = false;
     /// Called for each resource that `taps` names, after the last pass. It may add passes that read it.
     std::function<void(const PlannedResource&, ImageOrBuffer)> on_resource_tap;
+    /// For dynamic resolution: the part of `input`, `motion` and `depth` that holds this frame. Unless it is all of
+    /// them it is copied out, so they need transfer usage. History outlasts a change of its size.
+    std::optional<TexelRect> input_rect{};
+    /// Where the result goes, such as a swapchain's image; `add_to` returns its new version. The last pass writes it
+    /// directly if it can, and otherwise the result is blitted there, scaled to fit.
+    Handle<vulkan::Image> target{};
 };
 
 /// How a pass of the plan runs.

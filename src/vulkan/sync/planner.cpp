@@ -281,7 +281,7 @@ void Planner::keep_owner_whole(const Use& use) {
     tracked.changes_family_in = step_;
     const Grid& grid = states_.grid(use.resource);
     grid.for_each(grid.whole(), [&](std::size_t cell) {
-        if (!needs_[cell]) needs_[cell].scope = bound_.use(use).scope;
+        if (!needs_[cell] && states_[cell].has_content) needs_[cell].scope = bound_.use(use).scope;
     });
 }
 
