@@ -160,8 +160,8 @@ struct Driver {
         }
     }
 
-    // A label may end in a later command buffer than it began in.
-    static void take_recording(Submission& into, FakeDevice::Recording& recording, std::vector<std::string>& labels) {
+    static void take_recording(Submission& into, FakeDevice::Recording& recording) {
+        std::vector<std::string> labels;
         for (Command& command : std::exchange(recording.commands, {})) {
             if (command.kind == Command::Kind::begin_label) {
                 labels.push_back(command.label);
@@ -175,6 +175,7 @@ struct Driver {
                 labels.pop_back();
             }
         }
+        if (!labels.empty()) current->misuses.push_back(concat("the label '", labels.back(), "' never ends"));
         if (recording.pool && current->pool_families_.at(recording.pool) != family_of(into.queue)) {
             current->misuses.emplace_back("a command buffer goes to a queue of another family");
         }
@@ -188,13 +189,11 @@ struct Driver {
             .waits = logged(info.pWaitSemaphoreInfos, info.waitSemaphoreInfoCount),
             .signals = logged(info.pSignalSemaphoreInfos, info.signalSemaphoreInfoCount),
         });
-        std::vector<std::string> labels;
         for (const auto& buffer : std::span(info.pCommandBufferInfos, info.commandBufferInfoCount)) {
             auto& recording = current->recordings_[id_of(buffer.commandBuffer)];
-            take_recording(added, recording, labels);
+            take_recording(added, recording);
             if (!added.signals.empty()) mark_in_use(added, recording.pool);
         }
-        if (!labels.empty()) current->misuses.push_back(concat("the label '", labels.back(), "' never ends"));
         return VK_SUCCESS;
     }
 

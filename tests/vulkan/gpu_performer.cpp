@@ -7,13 +7,15 @@
 namespace frameloom::vulkan {
 namespace {
 
-// The sources in the order of `Reading`, then the two kinds of target.
+// The sources in the order of `Reading`, then the two kinds of target, then texels.
 constexpr std::array binding_types{
     VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE,  VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
     VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,         VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE,
+    VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER,
 };
 constexpr std::uint32_t buffer_target_binding = 4;
 constexpr std::uint32_t image_target_binding = 5;
+constexpr std::uint32_t texel_binding = 6;
 constexpr VkShaderStageFlags both_shaders = VK_SHADER_STAGE_COMPUTE_BIT | VK_SHADER_STAGE_FRAGMENT_BIT;
 constexpr std::uint32_t sets_per_pool = 256;
 
@@ -136,7 +138,7 @@ const GpuPerformer::Layout& GpuPerformer::layout_for(const Words& bindings) {
                                                      set_info, "create a set layout");
 
     VkDescriptorSetLayout set_layout = layout.set.get();
-    const VkPushConstantRange values{both_shaders, 0, 12};
+    const VkPushConstantRange values{both_shaders, 0, 16};
     const VkPipelineLayoutCreateInfo layout_info{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
         .setLayoutCount = 1,
@@ -192,6 +194,16 @@ void GpuPerformer::dispatch_once(VkCommandBuffer commands, const std::string& sh
     vkCmdDispatch(commands, 1, 1, 1);
 }
 
+void GpuPerformer::dispatch_on_texels(VkCommandBuffer commands, VkBufferView texels,
+                                      const std::array<VkDeviceAddress, 2>& addresses) {
+    const Layout& layout = layout_for({texel_binding});
+    VkDescriptorSet set = new_set(layout);
+    write(set, texel_binding, {}, {}, texels);
+    bind_for_dispatch(commands, "sum_texels.comp", layout, set);
+    vkCmdPushConstants(commands, layout.pipeline.get(), both_shaders, 0, sizeof(addresses), addresses.data());
+    vkCmdDispatch(commands, 1, 1, 1);
+}
+
 VkDescriptorSet GpuPerformer::new_set(const Layout& layout) {
     if (set_count_++ % sets_per_pool == 0) {
         std::array<VkDescriptorPoolSize, binding_types.size()> sizes{};
@@ -218,7 +230,7 @@ VkDescriptorSet GpuPerformer::new_set(const Layout& layout) {
 }
 
 void GpuPerformer::write(VkDescriptorSet set, std::uint32_t binding, const VkDescriptorImageInfo& image,
-                         const VkDescriptorBufferInfo& buffer) const {
+                         const VkDescriptorBufferInfo& buffer, VkBufferView texels) const {
     const VkWriteDescriptorSet update{
         .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
         .dstSet = set,
@@ -227,6 +239,7 @@ void GpuPerformer::write(VkDescriptorSet set, std::uint32_t binding, const VkDes
         .descriptorType = binding_types.at(binding),
         .pImageInfo = &image,
         .pBufferInfo = &buffer,
+        .pTexelBufferView = &texels,
     };
     vkUpdateDescriptorSets(device_, 1, &update, 0, nullptr);
 }

@@ -32,6 +32,9 @@ public:
     void bind_for_drawing(VkCommandBuffer commands, const DrawSetup& setup, const Words& bindings = {});
     // Dispatches one invocation of a shader whose only binding is a storage image.
     void dispatch_once(VkCommandBuffer commands, const std::string& shader, const VkDescriptorImageInfo& target);
+    // Dispatches "sum_texels.comp".
+    void dispatch_on_texels(VkCommandBuffer commands, VkBufferView texels,
+                            const std::array<VkDeviceAddress, 2>& addresses);
 
 private:
     // Has just the bindings that a shader uses, since lavapipe follows the pointers of unwritten ones.
@@ -43,7 +46,7 @@ private:
     const Layout& layout_for(const Words& bindings);
     VkDescriptorSet new_set(const Layout& layout);
     void write(VkDescriptorSet set, std::uint32_t binding, const VkDescriptorImageInfo& image,
-               const VkDescriptorBufferInfo& buffer) const;
+               const VkDescriptorBufferInfo& buffer, VkBufferView texels = VK_NULL_HANDLE) const;
     void write(VkDescriptorSet set, std::uint32_t binding, const Operand& operand) const;
     void bind_for_dispatch(VkCommandBuffer commands, const std::string& shader, const Layout& layout,
                            VkDescriptorSet set);

@@ -176,6 +176,11 @@ std::optional<Error> find_objection(const DeviceContext& context, const Blueprin
         return Error(code, concat("cannot create '", name, "': ", why));
     };
     if (blueprint.usage == 0) return objection(ErrorCode::invalid_argument, "it has no usage flags");
+    for (const ExtensionStages& known : extension_stages) {
+        const VkFlags its_usage = blueprint.is_image ? known.image_usage : known.buffer_usage;
+        if (!(known.stages & context.absent_stages) || !(blueprint.usage & its_usage)) continue;
+        return objection(ErrorCode::unsupported, concat("its use needs ", known.extension));
+    }
     if (blueprint.is_image) return image_objection(context, blueprint, name);
 
     constexpr VkDeviceSize max_buffer_size = VkDeviceSize{1} << 40;

@@ -28,8 +28,10 @@ void end_commands(const DeviceContext& context, VkCommandBuffer commands);
 
 // A command buffer with some of a batch's steps.
 struct Recorded {
-    std::uint32_t batch;
-    VkCommandBuffer commands;
+    std::uint32_t batch = 0;
+    VkCommandBuffer commands = VK_NULL_HANDLE;
+    bool is_empty = true;
+    const ScopeInfo* open_scope = nullptr;  // The innermost whose label has not ended.
 };
 
 }  // namespace frameloom::vulkan

@@ -42,18 +42,19 @@ std::span<const Recorded> FrameRecorder::record(Graph& graph, const FramePlan& p
     for (std::uint32_t batch = 0; batch < plan.batches.size(); ++batch) {
         const FrameStep& first = plan.steps[plan.batches[batch].first_step];
         recorded_.push_back({batch, hosts ? hosts : pools.take(context_, first.queue)});
-        if (first.pass == PassId::none) recorder.record_bare_step(first, recorded_.back().commands);
+        if (first.pass == PassId::none) recorder.record_bare_step(first, recorded_.back());
     }
     graph.execute(recorder.pass_context(), *this, retired_transients_);
-    if (hosts) return {};
-    for (const Recorded& one : recorded_) end_commands(context_, one.commands);
+    for (Recorded& one : recorded_) {
+        recorder.end_scopes(one);
+        if (!hosts) end_commands(context_, one.commands);
+    }
     return recorded_;
 }
 
 void FrameRecorder::before_pass(const PassInfo& pass) {
-    const std::uint32_t step = FramePlan::first_pass_step + pass.position;
-    const std::uint32_t batch = plan_->steps[step].batch;
-    jobs_.front().recorder.open_pass(pass, {}, recorded_[batch].commands, plan_->batches[batch].first_step == step);
+    const FrameStep& step = plan_->steps[FramePlan::first_pass_step + pass.position];
+    jobs_.front().recorder.open_pass(pass, {}, recorded_[step.batch]);
 }
 
 void FrameRecorder::after_pass(const PassInfo& pass) {
@@ -122,26 +123,29 @@ void FrameRecorder::run_job(const frameloom::detail::GraphLink& graph, std::size
     pools.reset(context_);
 
     PerQueue<Recorded> open{};
+    const auto finish = [&](Recorded& recorded) {
+        if (!recorded.commands) return;
+        job.recorder.end_scopes(recorded);
+        end_commands(context_, recorded.commands);
+        job.recorded.push_back(recorded);
+    };
     for (const auto& [step_index, part] : job.pieces) {
         const FrameStep& step = plan_->steps[step_index];
-        auto& [batch, commands] = open[step.queue];
-        const bool is_new = !commands || batch != step.batch;
-        if (is_new) {
-            if (commands) end_commands(context_, commands);
-            open[step.queue] = job.recorded.emplace_back(Recorded{step.batch, pools.take(context_, step.queue)});
+        Recorded& into = open[step.queue];
+        if (!into.commands || into.batch != step.batch) {
+            finish(into);
+            into = {step.batch, pools.take(context_, step.queue)};
         }
         if (step.pass == PassId::none) {
-            job.recorder.record_bare_step(step, commands);
+            job.recorder.record_bare_step(step, into);
             continue;
         }
         const PassInfo& pass = bound_.graph().pass(step.pass);
-        job.recorder.open_pass(pass, part, commands, is_new);
+        job.recorder.open_pass(pass, part, into);
         graph.run(index, pass, job.recorder.pass_context());
         job.recorder.close_pass(pass);
     }
-    for (const Recorded& last : open) {
-        if (last.commands) end_commands(context_, last.commands);
-    }
+    for (Recorded& last : open) finish(last);
 } catch (...) {
     jobs_[index].failure = std::current_exception();
 }

@@ -14,7 +14,7 @@ class FrameRecorder : private QueueBackend {
 public:
     FrameRecorder(const BoundGraph& bound, Frames& frames);
 
-    // Into the host's command buffer, or else into one for each batch, which it ends and returns.
+    // Into the host's command buffer, or else into one for each batch, which it ends.
     std::span<const Recorded> record(Graph& graph, const FramePlan& plan, VkCommandBuffer hosts = VK_NULL_HANDLE);
     // The buffers are ended, and sorted by batch.
     std::span<const Recorded> record(const frameloom::detail::GraphLink& graph, const FramePlan& plan,

@@ -27,43 +27,61 @@ void Recorder::begin_frame(const FramePlan& plan, const FrameSlot& slot) {
     plan_ = &plan;
     slot_ = &slot;
     step_ = nullptr;
+    has_pass_label_ = false;
 }
 
-void Recorder::record_bare_step(const FrameStep& step, VkCommandBuffer commands) {
-    commands_ = commands;
+void Recorder::enter(Recorded& recorded) {
+    recorded_ = &recorded;
+    pass_context_.commands_ = commands_ = recorded.commands;
+}
+
+void Recorder::record_bare_step(const FrameStep& step, Recorded& into) {
+    enter(into);
     record_barriers(step.after);
 }
 
-void Recorder::open_pass(const PassInfo& pass, PassPart part, VkCommandBuffer commands, bool is_empty) {
+// Nothing may lie between the renderings of two parts, so their labels go inside, or else are left out.
+void Recorder::open_pass(const PassInfo& pass, PassPart part, Recorded& into) {
+    enter(into);
     step_ = &plan_->steps[FramePlan::first_pass_step + pass.position];
-    pass_context_.commands_ = commands_ = commands;
     pass_context_.part_ = part;
-    if (part.index == 0) record_prologue(pass, is_empty);
+    if (part.index == 0) record_prologue(pass);
 
-    is_rendering_ = step_->attachments.count > 0 && !(pass.backend_flags & renders_manually);
-    if (step_->attachments.count == 0) return;
-    rendering_ = renderings_[step_->attachments.first]->info();
-    if (part.index > 0) rendering_.flags |= VK_RENDERING_RESUMING_BIT;
-    if (part.index + 1 < part.count) rendering_.flags |= VK_RENDERING_SUSPENDING_BIT;
+    const bool has_attachments = step_->attachments.count > 0;
+    if (has_attachments) {
+        rendering_ = renderings_[step_->attachments.first]->info();
+        if (part.index > 0) rendering_.flags |= VK_RENDERING_RESUMING_BIT;
+        if (part.index + 1 < part.count) rendering_.flags |= VK_RENDERING_SUSPENDING_BIT;
+    }
+    is_rendering_ = has_attachments && !(pass.backend_flags & renders_manually);
     if (is_rendering_) begin_rendering();
+    if (part.count > 1 && has_attachments && !is_rendering_) {
+        end_pass_label(true);
+    } else if (part.index > 0) {
+        begin_pass_label(pass);
+    }
 }
 
 void Recorder::close_pass(const PassInfo& pass) {
+    const bool is_last = pass_context_.part_.index + 1 == pass_context_.part_.count;
+    if (!is_last) end_pass_label(true);
     if (is_rendering_) vk_.vkCmdEndRendering(commands_);
-    if (pass_context_.part_.index + 1 == pass_context_.part_.count) record_epilogue(pass);
+    if (is_last) record_epilogue(pass);
 }
 
-void Recorder::record_prologue(const PassInfo& pass, bool is_empty) {
+void Recorder::end_scopes(Recorded& recorded) {
+    enter(recorded);
+    change_scope(nullptr);
+}
+
+void Recorder::record_prologue(const PassInfo& pass) {
     // Lavapipe 22 skips a barrier that opens a command buffer, though the last one may still be drawing.
-    if (is_empty && context_.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU && pass.queue == queue::graphics) {
+    if (std::exchange(recorded_->is_empty, false) && context_.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU &&
+        pass.queue == queue::graphics) {
         const VkRect2D nothing{};
         vk_.vkCmdSetScissor(commands_, 0, 1, &nothing);
     }
-    if (context_.labels) {
-        const PassId previous = step_->previous_pass;
-        change_scope(previous == PassId::none ? nullptr : bound_.graph().pass(previous).scope, pass.scope);
-        begin_label(pass.name);
-    }
+    begin_pass_label(pass);
     for (const SyncEvent& awaited : pass.wait_events) {
         const auto barriers = plan_->events[index_of(awaited.id)];
         if (barriers.empty()) continue;
@@ -91,9 +109,19 @@ void Recorder::record_epilogue(const PassInfo& pass) {
         const VkDependencyInfo info = dependency_.describe(bound_, barriers);
         vk_.vkCmdSetEvent2(commands_, slot_->events[index_of(signalled.id)].get(), &info);
     }
+    end_pass_label(false);
+}
+
+void Recorder::begin_pass_label(const PassInfo& pass) {
     if (!context_.labels) return;
-    vk_.vkCmdEndDebugUtilsLabelEXT(commands_);
-    if (!step_->has_next_pass) change_scope(pass.scope, nullptr);
+    change_scope(pass.scope);
+    begin_label(pass.name);
+    has_pass_label_ = true;
+}
+
+void Recorder::end_pass_label(bool with_scopes) {
+    if (std::exchange(has_pass_label_, false)) vk_.vkCmdEndDebugUtilsLabelEXT(commands_);
+    if (with_scopes) change_scope(nullptr);
 }
 
 void Recorder::begin_label(std::string_view name) const {
@@ -102,7 +130,8 @@ void Recorder::begin_label(std::string_view name) const {
 }
 
 // Ends the labels of the scopes that the wanted one is not in, and begins those that are missing.
-void Recorder::change_scope(const ScopeInfo* open, const ScopeInfo* wanted) const {
+void Recorder::change_scope(const ScopeInfo* wanted) {
+    const ScopeInfo*& open = recorded_->open_scope;
     while (open != wanted) {
         const ScopeInfo* inner = wanted;
         while (inner && inner->parent != open) inner = inner->parent;

@@ -16,10 +16,12 @@ public:
 
     void begin_frame(const FramePlan& plan, const FrameSlot& slot);
     // A step that is no pass.
-    void record_bare_step(const FrameStep& step, VkCommandBuffer commands);
-    // The pass's callback goes between these. `is_empty` says that nothing is in the command buffer yet.
-    void open_pass(const PassInfo& pass, PassPart part, VkCommandBuffer commands, bool is_empty);
+    void record_bare_step(const FrameStep& step, Recorded& into);
+    // The pass's callback goes between these.
+    void open_pass(const PassInfo& pass, PassPart part, Recorded& into);
     void close_pass(const PassInfo& pass);
+    // Before a command buffer ends. Vulkan lets a label end in a later one, but Mesa 22 crashes on that.
+    void end_scopes(Recorded& recorded);
 
     [[nodiscard]] PassContext& pass_context() { return pass_context_; }
 
@@ -28,10 +30,13 @@ public:
     static const VkRenderingInfo& rendering_of(const Recorder* recorder);
 
 private:
-    void record_prologue(const PassInfo& pass, bool is_empty);
+    void enter(Recorded& recorded);
+    void record_prologue(const PassInfo& pass);
     void record_epilogue(const PassInfo& pass);
+    void begin_pass_label(const PassInfo& pass);
+    void end_pass_label(bool with_scopes);
     void begin_label(std::string_view name) const;
-    void change_scope(const ScopeInfo* open, const ScopeInfo* wanted) const;
+    void change_scope(const ScopeInfo* wanted);
     void begin_rendering() const;
     void record_barriers(std::span<const Barrier> barriers);
 
@@ -46,7 +51,9 @@ private:
     const FramePlan* plan_ = nullptr;
     const FrameSlot* slot_ = nullptr;
     const FrameStep* step_ = nullptr;
+    Recorded* recorded_ = nullptr;
     VkCommandBuffer commands_ = VK_NULL_HANDLE;
+    bool has_pass_label_ = false;
     bool is_rendering_ = false;
 };
 

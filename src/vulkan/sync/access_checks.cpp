@@ -158,9 +158,7 @@ void check_access(const BoundGraph& bound, const PassInfo& pass, const Use& use)
     if (!format_allows(context, access, bound.resource(use.resource).blueprint())) {
         throw refusal("the device does not allow that in this format", ErrorCode::unsupported);
     }
-    const bool traces = access.kind == AccessKind::acceleration_trace;
-    const VkPipelineStageFlags2 lacking =
-        context.absent_stages & (stages | (traces ? VK_PIPELINE_STAGE_2_ACCELERATION_STRUCTURE_BUILD_BIT_KHR : 0));
+    const VkPipelineStageFlags2 lacking = stages & context.absent_stages;
     if (lacking == 0) return;
     const auto brings_them = [&](const ExtensionStages& known) { return (known.stages & lacking) != 0; };
     throw refusal(concat("that needs ", std::ranges::find_if(extension_stages, brings_them)->extension),

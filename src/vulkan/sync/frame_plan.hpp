@@ -57,9 +57,6 @@ struct FrameStep {
     std::uint32_t batch = no_index;  // It stays so for an opening or closing step that has nothing to do.
     std::uint64_t value = 0;         // Of its queue's timeline once it is done.
     PerQueue<TimelineWait> waits{};
-    // Among the passes of its batch, for the labels of scopes.
-    PassId previous_pass = PassId::none;
-    bool has_next_pass = false;
     std::span<const Barrier> before_poison;
     std::span<const Barrier> before;
     std::span<const Barrier> after;

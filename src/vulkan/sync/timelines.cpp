@@ -99,11 +99,6 @@ void Timelines::cut_into_batches(bool merge) {
             plan_.batches.push_back({index, index});
         }
         step.batch = open;
-        FrameStep& previous = plan_.steps[plan_.batches[open].last_step];
-        if (&previous != &step) {
-            step.previous_pass = previous.pass;
-            previous.has_next_pass = step.pass != PassId::none;
-        }
         plan_.batches[open].last_step = index;
         plan_.end_values[step.queue] = step.value;
         if (step.is_awaited || !merge) open = no_index;
