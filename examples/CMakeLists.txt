@@ -5,10 +5,12 @@ find_package(PNG REQUIRED)
 frameloom_add_program(example_minimal SOURCES minimal.cpp LIBRARIES frameloom::vulkan Vulkan::Vulkan)
 
 if(MSVC)
-    message(STATUS "example_deferred is left out: it reads its options with getopt_long, which MSVC lacks.")
+    message(STATUS "The larger examples are left out: they read their options with getopt_long, which MSVC lacks.")
     return()
 endif()
-file(GLOB sources CONFIGURE_DEPENDS deferred/*.cpp)
-frameloom_add_program(example_deferred SOURCES ${sources}
-    LIBRARIES frameloom::effects frameloom::post frameloom_host glm::glm PNG::PNG)
-frameloom_add_shaders(example_deferred deferred/shaders)
+foreach(example deferred gpu_driven)
+    file(GLOB sources CONFIGURE_DEPENDS ${example}/*.cpp common/*.cpp)
+    frameloom_add_program(example_${example} SOURCES ${sources}
+        LIBRARIES frameloom::effects frameloom::post frameloom_host glm::glm PNG::PNG)
+    frameloom_add_shaders(example_${example} ${example}/shaders)
+endforeach()

@@ -134,13 +134,15 @@ GpuProgram::GpuProgram(const vulkan::Backend& backend, const GpuProgramOptions& 
     : backend_(backend),
       device_(backend.handles().device),
       bind_point_(options.compute.empty() ? VK_PIPELINE_BIND_POINT_GRAPHICS : VK_PIPELINE_BIND_POINT_COMPUTE),
-      bindings_(options.bindings) {
+      bindings_(options.bindings),
+      table_size_(options.table_size) {
     create_layouts(options.push_bytes);
-    allocate_sets();
+    if (!bindings_.empty()) allocate_sets();
 
     ShaderStages stages{device_};
     stages.add(VK_SHADER_STAGE_COMPUTE_BIT, options.compute);
     stages.add(VK_SHADER_STAGE_VERTEX_BIT, options.vertex);
+    stages.add(VK_SHADER_STAGE_MESH_BIT_EXT, options.mesh);
     stages.add(VK_SHADER_STAGE_FRAGMENT_BIT, options.fragment);
     VkPipeline created = options.compute.empty() ? create_graphics(stages, layout_.get(), options)
                                                  : create_compute(stages, layout_.get());
@@ -151,7 +153,7 @@ void GpuProgram::create_layouts(std::uint32_t push_bytes) {
     std::vector<VkDescriptorSetLayoutBinding> bindings;
     bindings.reserve(bindings_.size());
     for (const VkDescriptorType type : bindings_)
-        bindings.push_back({count_of(bindings), type, 1, VK_SHADER_STAGE_ALL});
+        bindings.push_back({count_of(bindings), type, table_size_, VK_SHADER_STAGE_ALL});
     const VkDescriptorSetLayoutCreateInfo set_info{
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
         .bindingCount = count_of(bindings),
@@ -177,7 +179,7 @@ void GpuProgram::allocate_sets() {
     const std::uint32_t slots = backend_.options().frames_in_flight;
     std::vector<VkDescriptorPoolSize> sizes;
     sizes.reserve(bindings_.size());
-    for (const VkDescriptorType type : bindings_) sizes.push_back({type, slots});
+    for (const VkDescriptorType type : bindings_) sizes.push_back({type, slots * table_size_});
     const VkDescriptorPoolCreateInfo pool_info{
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
         .maxSets = slots,
@@ -199,6 +201,8 @@ void GpuProgram::allocate_sets() {
 }
 
 void GpuProgram::bind(const vulkan::PassContext& context, std::initializer_list<Descriptor> descriptors) const {
+    vkCmdBindPipeline(context.commands(), bind_point_, pipeline_.get());
+    if (sets_.empty()) return;
     VkDescriptorSet set = sets_[backend_.frame().slot];
     std::uint32_t binding = 0;
     for (const Descriptor& descriptor : descriptors) {
@@ -214,8 +218,18 @@ void GpuProgram::bind(const vulkan::PassContext& context, std::initializer_list<
         vkUpdateDescriptorSets(device_, 1, &write, 0, nullptr);
         ++binding;
     }
-    vkCmdBindPipeline(context.commands(), bind_point_, pipeline_.get());
     vkCmdBindDescriptorSets(context.commands(), bind_point_, layout_.get(), 0, 1, &set, 0, nullptr);
+}
+
+void GpuProgram::write_table(std::span<const VkDescriptorImageInfo> images) const {
+    const VkWriteDescriptorSet write{
+        .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+        .dstSet = sets_[backend_.frame().slot],
+        .descriptorCount = count_of(images),
+        .descriptorType = bindings_.at(0),
+        .pImageInfo = images.data(),
+    };
+    vkUpdateDescriptorSets(device_, 1, &write, 0, nullptr);
 }
 
 Unique<VkSampler> make_sampler(const vulkan::Backend& backend, VkFilter filter, VkCompareOp compare) {

@@ -15,8 +15,10 @@ using Spirv = std::span<const std::uint32_t>;
 struct GpuProgramOptions {
     Spirv compute;  // With this, only `bindings` and `push_bytes` count.
     Spirv vertex;
+    Spirv mesh;  // In place of `vertex`.
     Spirv fragment;
     std::vector<VkDescriptorType> bindings;  // Of set 0, numbered from 0.
+    std::uint32_t table_size = 1;            // The elements of each binding, for `write_table`.
     std::uint32_t push_bytes = 0;
     std::uint32_t vertex_bytes = 0;
     std::vector<VkVertexInputAttributeDescription> attributes;
@@ -34,8 +36,10 @@ public:
 
     GpuProgram(const vulkan::Backend& backend, const GpuProgramOptions& options);
 
-    // `descriptors` are in the order of the bindings.
+    // `descriptors` are in the order of the bindings. With none it writes nothing, so any thread may call it.
     void bind(const vulkan::PassContext& context, std::initializer_list<Descriptor> descriptors) const;
+    // Sets the elements of binding 0 for the open frame's slot, before that frame is recorded.
+    void write_table(std::span<const VkDescriptorImageInfo> images) const;
 
     template <class Constants>
     void push(const vulkan::PassContext& context, const Constants& constants) const {
@@ -50,6 +54,7 @@ private:
     VkDevice device_;
     VkPipelineBindPoint bind_point_;
     std::vector<VkDescriptorType> bindings_;
+    std::uint32_t table_size_;
     vulkan::Unique<VkDescriptorSetLayout> set_layout_;
     vulkan::Unique<VkPipelineLayout> layout_;
     vulkan::Unique<VkDescriptorPool> pool_;

@@ -2,10 +2,9 @@
 
 #include <cstdio>
 
-#include <png.h>
-
 #include "frameloom/vulkan/passes.hpp"
 
+#include "../common/results.hpp"
 #include "renderer.hpp"
 #include "statistics.hpp"
 
@@ -24,23 +23,6 @@ using namespace frameloom::vulkan;
 constexpr std::uint64_t default_headless_frames = 32;
 constexpr float headless_frame_rate = 60;
 
-void write_png(Backend& backend, const Image& picture, const std::string& file) {
-    const auto [width, height] = picture.descriptor().extent;
-    const Buffer bytes =
-        backend.create_buffer("readback", {VkDeviceSize{4} * width * height},
-                              {.usage = VK_BUFFER_USAGE_TRANSFER_DST_BIT, .host = HostAccess::readback});
-    Graph graph;
-    backend.begin_frame();
-    graph.finalize(copy(graph, picture.import_into(graph), bytes.import_into(graph), {.queue = queue::readback}),
-                   access::host_read);
-    backend.submit(backend.compile(graph));
-    backend.wait_idle();
-    png_image image{.version = PNG_IMAGE_VERSION, .width = width, .height = height, .format = PNG_FORMAT_RGBA};
-    if (png_image_write_to_file(&image, file.c_str(), 0, bytes.bytes().data(), 0, nullptr) == 0) {
-        throw Error(ErrorCode::io, "cannot write '" + file + "'");
-    }
-}
-
 void render_to_file(const Device& device, const Options& options) {
     Backend backend(device.handles(), options.backend);
     Renderer renderer(backend, options);
@@ -58,22 +40,13 @@ void render_to_file(const Device& device, const Options& options) {
         statistics.count_frame(graph.compiled());
     }
     statistics.print(backend);
-    write_png(backend, picture, options.picture_file);
-}
-
-// Returns the exit status.
-int report_findings(Device& device, const Options& options) {
-    if (!options.device.validate) return 0;
-    const std::vector<std::string> findings = device.take_findings();
-    for (const std::string& finding : findings) std::fprintf(stderr, "%s\n", finding.c_str());
-    std::printf("validation: %zu findings%s\n", findings.size(), device.validates_strictly() ? " (strict layer)" : "");
-    return findings.empty() ? 0 : 1;
+    examples::write_png(backend, picture, options.picture_file);
 }
 
 int run_headless(const Options& options) {
     Device device(vkGetInstanceProcAddr, options.device);
     render_to_file(device, options);
-    return report_findings(device, options);
+    return options.device.validate ? examples::report_findings(device) : 0;
 }
 
 #ifdef FRAMELOOM_WINDOW
@@ -106,7 +79,7 @@ int run_in_window(const Options& options) {
     glfwSetInputMode(window.handle(), GLFW_STICKY_KEYS, GLFW_TRUE);
     window.show();
     render_to_window(device, window, options);
-    return report_findings(device, options);
+    return options.device.validate ? examples::report_findings(device) : 0;
 }
 #else
 int run_in_window(const Options&) {

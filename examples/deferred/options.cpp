@@ -22,6 +22,7 @@ constexpr const char* help_text = R"(Usage: example_deferred [OPTIONS]
   --one-queue           Fold every queue onto the graphics queue
   --split-barriers      Use events between passes that are not neighbours
   --memory MODE         How transients share memory: heap, slots or unshared
+  --order ORDER         Of the passes: declared, fewest-barriers, least-memory or shuffled
 )";
 
 constexpr option known_options[]{
@@ -37,6 +38,7 @@ constexpr option known_options[]{
     {"one-queue", no_argument, nullptr, 'q'},
     {"split-barriers", no_argument, nullptr, 'b'},
     {"memory", required_argument, nullptr, 'm'},
+    {"order", required_argument, nullptr, 'r'},
     {"help", no_argument, nullptr, 'h'},
     {},
 };
@@ -72,6 +74,14 @@ frameloom::MemoryMode parse_memory(std::string_view text) {
     refuse(text, "a memory mode");
 }
 
+frameloom::PassOrder parse_order(std::string_view text) {
+    if (text == "declared") return frameloom::PassOrder::declared;
+    if (text == "fewest-barriers") return frameloom::PassOrder::fewest_barriers;
+    if (text == "least-memory") return frameloom::PassOrder::least_memory;
+    if (text == "shuffled") return frameloom::PassOrder::shuffled;
+    refuse(text, "an order");
+}
+
 }  // namespace
 
 Options parse_options(int count, char** arguments) {
@@ -91,6 +101,7 @@ Options parse_options(int count, char** arguments) {
             case 'q': options.backend.async_queues = false; break;
             case 'b': options.backend.split_barriers = true; break;
             case 'm': options.backend.memory = parse_memory(optarg); break;
+            case 'r': options.backend.order = parse_order(optarg); break;
             case 'h': std::fputs(help_text, stdout); std::exit(0);
             default: std::fputs(help_text, stderr); std::exit(2);
         }

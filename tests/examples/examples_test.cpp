@@ -6,6 +6,7 @@
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "support/desktop.hpp"
+#include "support/gpu.hpp"
 
 namespace frameloom::test {
 namespace {
@@ -50,8 +51,11 @@ class ExampleTest : public DesktopTest {
 protected:
     Rendered render(const std::string& options) {
         // Draws and dispatches round differently, so the choice is not left to a measurement.
-        EXPECT_EQ(run("example_deferred --post-stage fragment --headless out.png " + options), 0) << options << "\n"
-                                                                                                  << printed;
+        return picture_of("example_deferred --post-stage fragment --headless out.png " + options);
+    }
+
+    Rendered picture_of(const std::string& command) {
+        EXPECT_EQ(run(command), 0) << command << "\n" << printed;
         png_image image{.version = PNG_IMAGE_VERSION};
         if (png_image_begin_read_from_file(&image, (folder / "out.png").c_str()) == 0) {
             throw std::runtime_error("no picture was written");
@@ -132,6 +136,40 @@ TEST_F(ExampleTest, TheWindowFollowsItsSize) {
     EXPECT_TRUE(exits_with(0));
 }
 #endif
+
+// Of the green channel, in decibels. `large` is `factor` times as large.
+double closeness(const Rendered& picture, const Rendered& large, int factor = 1) {
+    double squares = 0;
+    for (int texel = 0; texel < picture.width * picture.height; ++texel) {
+        const int x = texel % picture.width;
+        const int y = texel / picture.width;
+        double sum = 0;
+        for (int part = 0; part < factor * factor; ++part)
+            sum += large.at(factor * x + part % factor, factor * y + part / factor)[1];
+        squares += std::pow(picture.at(x, y)[1] - sum / (factor * factor), 2);
+    }
+    return 10 * std::log10(255.0 * 255.0 * picture.width * picture.height / squares);
+}
+
+TEST_F(ExampleTest, GpuDrivenUsesWhatTheDeviceHasAndGivesTheSamePictureWithout) {
+    const std::string command = "example_gpu_driven --validate --height 54 --frames 10 out.png";
+    const Rendered full = picture_of(command);
+    const vulkan::Features& features = engine_device().handles().features;
+    EXPECT_EQ(says("mesh shaders"), features.has("meshShader")) << printed;
+    EXPECT_EQ(says("ray queries"), features.has("rayQuery")) << printed;
+    EXPECT_TRUE(says(" 4 texture slots given") && says("validation: 0 findings")) << printed;
+    EXPECT_GT(closeness(picture_of(command + " --plain --threads 1"), full), 40);
+    EXPECT_TRUE(says("vertex shaders, shadows by search")) << printed;
+}
+
+TEST_F(ExampleTest, GpuDrivenGathersSmallFramesIntoABetterPictureThanOneOfFullSize) {
+    const std::string command = "example_gpu_driven out.png --frames 24 --height ";
+    const Rendered truth = picture_of(command + "108 --full-size");
+    const double gathered = closeness(picture_of(command + "54"), truth, 2);
+    const double first = closeness(picture_of("example_gpu_driven out.png --frames 1 --height 54"),
+                                   picture_of("example_gpu_driven out.png --frames 1 --height 108"), 2);
+    EXPECT_GT(gathered, first + 2);
+}
 
 }  // namespace
 }  // namespace frameloom::test

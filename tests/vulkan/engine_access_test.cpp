@@ -84,6 +84,19 @@ TEST_F(EngineAccesses, StencilIsWrittenWhileDepthIsSampled) {
     EXPECT_EQ(words_of(stencil), Words{0x07070707});
 }
 
+TEST_F(EngineAccesses, DepthThatIsNeverTestedAgainstIsSampledInThePlainLayout) {
+    const auto depth = clear_depth(graph, graph.create<Image>("depth", {{2, 2}, VK_FORMAT_D32_SFLOAT}), 1);
+    VkImageLayout layout{};
+    const auto setup = [&](PassBuilder& pass) {
+        pass.set_side_effect();
+        pass.read(depth, access::sampled);
+    };
+    graph.add_pass("sample", setup,
+                   [&](PassContext& context) { layout = context.get(depth).as_sampled({}).imageLayout; });
+    run();
+    EXPECT_EQ(layout, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
+}
+
 TEST_F(EngineAccesses, ADepthResolveTakesTheModeThatItIsGiven) {
     VkPhysicalDeviceDepthStencilResolveProperties offer{
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DEPTH_STENCIL_RESOLVE_PROPERTIES};

@@ -20,7 +20,8 @@ ImageDescriptor as_image(const Storage& storage) {
     return {.extent = {storage.side, storage.side},
             .format = storage.is_depth_stencil ? VK_FORMAT_D24_UNORM_S8_UINT : VK_FORMAT_R32_UINT,
             .mips = storage.mips,
-            .layers = storage.is_depth_stencil ? 1 : storage.layers};
+            .layers = storage.is_depth_stencil ? 1 : storage.layers,
+            .usage = storage.is_depth_stencil ? VkFlags{VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT} : 0};
 }
 
 BufferDescriptor as_buffer(const Storage& storage) {
@@ -90,9 +91,7 @@ WorkloadPlayer::WorkloadPlayer(Backend& backend, const Workload& workload, Perfo
         const Storage& storage = workload.frames.front().storages[i];
         const std::string name = concat("lasting ", i);
         if (storage.is_image) {
-            const VkFlags depth = storage.is_depth_stencil ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT : 0;
-            lasting_[i].image =
-                backend.create_image(name, as_image(storage), {any_image_use | depth, storage.is_shared});
+            lasting_[i].image = backend.create_image(name, as_image(storage), {any_image_use, storage.is_shared});
         } else {
             const HostAccess host = i == 0 ? HostAccess::upload : HostAccess::none;
             const VkFlags usage = any_buffer_use | (workload.reach == Reach::fake ? any_extension_use : 0);

@@ -20,9 +20,6 @@ struct EngineFeature {
 
 namespace {
 
-// VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT, which headers before 1.3.226 lack.
-constexpr auto mesh_features = static_cast<VkStructureType>(1000328000);
-
 #define FRAMELOOM_CORE(group, name) #name, [](FeatureChain& chain) -> VkBool32& { return chain.group.name; }
 #define FRAMELOOM_EXTENSION(name, type) #name, nullptr, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##type
 
@@ -40,8 +37,8 @@ constexpr EngineFeature engine_features[] = {
     {FRAMELOOM_CORE(v12, runtimeDescriptorArray)},
     {FRAMELOOM_CORE(v12, separateDepthStencilLayouts)},
     {FRAMELOOM_CORE(v12, shaderSampledImageArrayNonUniformIndexing)},
-    {"taskShader", nullptr, mesh_features, 0, {"VK_EXT_mesh_shader"}, "meshShader"},
-    {"meshShader", nullptr, mesh_features, 1, {"VK_EXT_mesh_shader"}},
+    {FRAMELOOM_EXTENSION(taskShader, MESH_SHADER_FEATURES_EXT), 0, {"VK_EXT_mesh_shader"}, "meshShader"},
+    {FRAMELOOM_EXTENSION(meshShader, MESH_SHADER_FEATURES_EXT), 1, {"VK_EXT_mesh_shader"}},
     {FRAMELOOM_EXTENSION(accelerationStructure, ACCELERATION_STRUCTURE_FEATURES_KHR),
      0,
      {"VK_KHR_acceleration_structure", "VK_KHR_deferred_host_operations"},

@@ -6,9 +6,8 @@
 
 namespace frameloom::vulkan {
 
-// The names with NV have the values of those with EXT, and older headers have only them.
 inline constexpr VkPipelineStageFlags2 mesh_stages =
-    VK_PIPELINE_STAGE_2_TASK_SHADER_BIT_NV | VK_PIPELINE_STAGE_2_MESH_SHADER_BIT_NV;
+    VK_PIPELINE_STAGE_2_TASK_SHADER_BIT_EXT | VK_PIPELINE_STAGE_2_MESH_SHADER_BIT_EXT;
 
 // Pipeline stages and usage flags that come with an extension. A device has its commands exactly if it is enabled.
 struct ExtensionStages {

@@ -129,8 +129,7 @@ void BoundGraph::bind_pass(const PassInfo& pass) {
         if (!bound.has_access) continue;
         bound.access = *static_cast<const Access*>(declared.erased_access);
         bound.scope = scope_for(bound.access, used->blueprint(), pass, traits);
-        bound.layout = used->blueprint().is_image ? layout_for(bound.access, used->blueprint().image.format.vk)
-                                                  : VK_IMAGE_LAYOUT_UNDEFINED;
+        bound.layout = layout_for(bound.access, used->blueprint());
         // A write of an extension that is newer than this code is a write all the same.
         if (bound.access.kind == AccessKind::custom && declared.is_write() && pass.kind == PassKind::ordinary &&
             !(bound.scope.access & write_accesses)) {

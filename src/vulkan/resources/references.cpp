@@ -91,7 +91,7 @@ ResourceState Image::state(std::uint32_t mip, std::uint32_t layer) const {
 }
 
 VkDescriptorImageInfo Image::as_sampled(VkSampler sampler, const ViewOptions& options) const {
-    return {sampler, view(options), layout_for(access::sampled, descriptor().format.vk)};
+    return {sampler, view(options), layout_for(access::sampled, resource().blueprint())};
 }
 
 VkDescriptorImageInfo Image::as_storage(std::uint32_t mip) const {
@@ -104,10 +104,12 @@ Image Image::create(const Descriptor&, const ResourceInfo& info, PassContext& co
 }
 
 bool Image::reads_conflict(const Access& a, const Access& b) {
+    static constexpr Blueprint color{.is_image = true};
+    static constexpr Blueprint depth{
+        true, false, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT, 0, {.format = VK_FORMAT_D32_SFLOAT}};
     // Only a depth image has ready-made accesses of two kinds in one layout, so asking about one answers for those.
-    return layout_for(a, VK_FORMAT_D32_SFLOAT) != layout_for(b, VK_FORMAT_D32_SFLOAT) ||
-           ((a.kind == AccessKind::custom || b.kind == AccessKind::custom) &&
-            layout_for(a, VK_FORMAT_R8_UNORM) != layout_for(b, VK_FORMAT_R8_UNORM));
+    const bool is_custom = a.kind == AccessKind::custom || b.kind == AccessKind::custom;
+    return layout_for(a, depth) != layout_for(b, depth) || (is_custom && layout_for(a, color) != layout_for(b, color));
 }
 
 std::string Image::describe(const Descriptor& descriptor) {

@@ -24,8 +24,9 @@ const VkRenderingInfo& PassContext::rendering_info() const {
 
 VkDescriptorImageInfo PassContext::binding(Handle<Image> image, VkSampler sampler, std::uint32_t nth) const {
     const Access& access = declared_access(*this, image, nth);
-    const ImageDescriptor& shape = get(image).descriptor();
-    return {sampler, get(image).view(view_for(access, shape)), layout_for(access, shape.format.vk)};
+    Resource& resource = Resource::of(get(image));
+    return {sampler, resource.view(view_for(access, resource.blueprint().image)),
+            layout_for(access, resource.blueprint())};
 }
 
 VkDescriptorBufferInfo PassContext::binding(Handle<Buffer> buffer, std::uint32_t nth) const {

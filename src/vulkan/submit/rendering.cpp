@@ -14,7 +14,7 @@ void resolve_into(VkRenderingAttachmentInfo& source, VkResolveModeFlagBits mode,
                   const Access& access) {
     source.resolveMode = mode;
     source.resolveImageView = attachment_view(target, access);
-    source.resolveImageLayout = layout_for(access, target.blueprint().image.format.vk);
+    source.resolveImageLayout = layout_for(access, target.blueprint());
 }
 
 template <class Properties>
@@ -99,7 +99,7 @@ const char* Rendering::add(const Attachment& attachment, Resource& resource) {
     const VkRenderingAttachmentInfo described{
         .sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
         .imageView = attachment_view(resource, access),
-        .imageLayout = layout_for(access, image.format.vk),
+        .imageLayout = layout_for(access, resource.blueprint()),
         .loadOp = attachment.load,
         .storeOp = attachment.store,
         .clearValue = std::bit_cast<VkClearValue>(access.clear_bits),

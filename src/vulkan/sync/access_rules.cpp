@@ -109,9 +109,12 @@ const AccessRule& rule_of(AccessKind kind) {
     return access_rules.at(index_of(kind));
 }
 
-VkImageLayout layout_for(const Access& access, VkFormat format) {
+VkImageLayout layout_for(const Access& access, const Blueprint& blueprint) {
+    if (!blueprint.is_image) return VK_IMAGE_LAYOUT_UNDEFINED;
     if (access.kind >= AccessKind::release) return access.custom_layout;
-    return rule_of(kind_for_format(access.kind, format)).layout;
+    // Only an image that can be tested against may be in a layout for depth.
+    const bool is_tested = blueprint.usage & VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
+    return rule_of(is_tested ? kind_for_format(access.kind, blueprint.image.format.vk) : access.kind).layout;
 }
 
 VkFlags usage_for(const Access& access, const Blueprint& blueprint) {
@@ -145,7 +148,8 @@ VkPipelineStageFlags2 stages_allowed_on(QueueId logical_queue) {
     if (logical_queue == queue::graphics) return ~VkPipelineStageFlags2{0};
     if (logical_queue != queue::compute) return anywhere;
     return anywhere | VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_2_DRAW_INDIRECT_BIT | building |
-           tracing | VK_PIPELINE_STAGE_2_CONDITIONAL_RENDERING_BIT_EXT | VK_PIPELINE_STAGE_2_COMMAND_PREPROCESS_BIT_NV;
+           tracing | VK_PIPELINE_STAGE_2_CONDITIONAL_RENDERING_BIT_EXT | VK_PIPELINE_STAGE_2_COMMAND_PREPROCESS_BIT_NV |
+           VK_PIPELINE_STAGE_2_ACCELERATION_STRUCTURE_COPY_BIT_KHR | VK_PIPELINE_STAGE_2_MICROMAP_BUILD_BIT_EXT;
 }
 
 void render_manually(PassBuilder& pass) {

@@ -38,7 +38,7 @@ constexpr bool is_storage(AccessKind kind) {
     return kind >= AccessKind::storage_read && kind <= AccessKind::storage_read_write;
 }
 
-VkImageLayout layout_for(const Access& access, VkFormat format);
+VkImageLayout layout_for(const Access& access, const Blueprint& blueprint);
 VkFlags usage_for(const Access& access, const Blueprint& blueprint);
 // The part of an image that an access names, as its shader or attachment sees it.
 ViewOptions view_for(const Access& access, const ImageDescriptor& image);

@@ -164,10 +164,9 @@ void Planner::poison(const ResourceInfo& info) {
     if (!bound_.use(info.uses.front()).has_access ||
         !can_clear(blueprint, context_.queues.properties[step.queue].queueFlags))
         return;
-    const AccessRule& rule = rule_of(AccessKind::transfer_write);
     const Need need{
-        .scope = rule.scope,
-        .layout = blueprint.is_image ? rule.layout : VK_IMAGE_LAYOUT_UNDEFINED,
+        .scope = rule_of(AccessKind::transfer_write).scope,
+        .layout = layout_for(access::transfer_write, blueprint),
         .moment = Moment::before_poison,
     };
     const Box all = states_.grid(info.id).whole();
