@@ -84,13 +84,15 @@ private:
                 if (workload.queue_count > 1) pass.set_queue(static_cast<QueueId>(i % workload.queue_count));
                 if (!workload.is_wide) {
                     for (const std::size_t back : {1, 3, 8}) {
-                        const std::size_t further = workload.differs && is_last && back == 8 ? frame_ % 2 : 0;
-                        if (back + further <= i) pass.read(textures_[i - back - further], Access::sampled);
+                        if (back <= i) pass.read(textures_[i - back], Access::sampled);
                     }
                 } else if (is_last) {
                     for (const Handle<CountedTexture> texture : textures_) pass.read(texture, Access::sampled);
                 }
-                if (is_last) (void)pass.write(back_buffer, Access::attachment);
+                if (is_last) {
+                    if (workload.differs && i >= 10) pass.read(textures_[i - 9 - frame_ % 2], Access::sampled);
+                    (void)pass.write(back_buffer, Access::attachment);
+                }
                 const CountedTexture::Descriptor shape{1920U >> i % 4, 1080U >> i % 4, i % 3 == 0 ? 8U : 4U};
                 return pass.write(pass.create<CountedTexture>("texture", shape), Access::attachment);
             };

@@ -25,9 +25,27 @@ void keep_rows(std::vector<Kept>& kept, const Rows& rows, const Select& select) 
 }  // namespace
 
 bool LastFrame::take_if_same_shape(const Declarations& frame, const CompileOptions& options) {
-    return std::exchange(is_kept_, false) && options.reuse && addresses_ == table_addresses(frame) &&
-           passes_.size() == frame.passes.size() && uses_.size() == frame.uses.size() &&
-           resources_.size() == frame.resources.size() && has_same_options(options) && has_same_rows(frame);
+    const bool was_kept = std::exchange(is_kept_, false);
+    return options.reuse && update_uses(frame) && was_kept && addresses_ == table_addresses(frame) &&
+           passes_.size() == frame.passes.size() && resources_.size() == frame.resources.size() &&
+           has_same_options(options) && has_same_rows(frame);
+}
+
+// Returns whether nothing had to change. Each use is either compared or copied, so a late difference costs no more.
+bool LastFrame::update_uses(const Declarations& frame) {
+    static_assert(offsetof(Use, erased_access) == sizeof(KeptUse::ids));
+    const auto same_use = [](const KeptUse& a, const Use& b) {
+        return std::memcmp(a.ids.data(), &b, sizeof(a.ids)) == 0 && a.has_access == (b.erased_access != nullptr);
+    };
+    const bool has_same_count = uses_.size() == frame.uses.size();
+    uses_.resize(frame.uses.size());
+    const auto [kept, use] = std::mismatch(uses_.begin(), uses_.end(), frame.uses.begin(), same_use);
+    std::transform(use, frame.uses.end(), kept, [](const Use& other) {
+        KeptUse copy{.has_access = other.erased_access != nullptr};
+        std::memcpy(copy.ids.data(), &other, sizeof(copy.ids));
+        return copy;
+    });
+    return has_same_count && kept == uses_.end();
 }
 
 bool LastFrame::has_same_options(const CompileOptions& options) const {
@@ -36,18 +54,13 @@ bool LastFrame::has_same_options(const CompileOptions& options) const {
 }
 
 bool LastFrame::has_same_rows(const Declarations& frame) const {
-    const auto same_use = [](const KeptUse& a, const Use& b) {
-        static_assert(offsetof(Use, erased_access) == sizeof(a.ids));
-        return std::memcmp(a.ids.data(), &b, sizeof(a.ids)) == 0 && a.has_access == (b.erased_access != nullptr);
-    };
     const auto same_pass = [](const KeptPass& a, const PassInfo& b) {
         return a.kind == b.kind && a.logical_queue == b.logical_queue && a.has_side_effect == b.has_side_effect;
     };
     const auto same_resource = [](const KeptResource& a, const ResourceInfo& b) {
         return a.type == b.type && a.kind == b.kind && a.is_shared == b.is_shared && a.alias_group == b.alias_group;
     };
-    return std::equal(uses_.begin(), uses_.end(), frame.uses.begin(), same_use) &&
-           std::equal(passes_.begin(), passes_.end(), frame.passes.begin(), same_pass) &&
+    return std::equal(passes_.begin(), passes_.end(), frame.passes.begin(), same_pass) &&
            std::equal(resources_.begin(), resources_.end(), frame.resources.begin(), same_resource);
 }
 
@@ -84,11 +97,6 @@ void LastFrame::restore_schedule(Declarations& frame) const {
 void LastFrame::keep(const Declarations& frame, const CompileOptions& options) {
     if (!options.reuse) return;
     addresses_ = table_addresses(frame);
-    keep_rows(uses_, frame.uses, [](const Use& use) {
-        KeptUse kept{.has_access = use.erased_access != nullptr};
-        std::memcpy(kept.ids.data(), &use, sizeof(kept.ids));
-        return kept;
-    });
     keep_rows(passes_, frame.passes, [](const PassInfo& pass) {
         return KeptPass{pass.kind,          pass.logical_queue, pass.queue,   pass.has_side_effect,
                         pass.signal,        pass.position,      pass.waits,   pass.wait_events,

@@ -57,6 +57,7 @@ private:
 
     using PlainOptions = std::tuple<bool, MemoryMode, std::uint32_t, std::uint64_t, PassOrder, std::uint64_t>;
 
+    bool update_uses(const Declarations& frame);
     [[nodiscard]] bool has_same_options(const CompileOptions& options) const;
     [[nodiscard]] bool has_same_rows(const Declarations& frame) const;
 

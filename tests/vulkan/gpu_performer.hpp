@@ -35,6 +35,7 @@ public:
     // Dispatches "sum_texels.comp".
     void dispatch_on_texels(VkCommandBuffer commands, VkBufferView texels,
                             const std::array<VkDeviceAddress, 2>& addresses);
+    VkPipelineShaderStageCreateInfo stage(VkShaderStageFlagBits kind, const std::string& shader);
 
 private:
     // Has just the bindings that a shader uses, since lavapipe follows the pointers of unwritten ones.
@@ -50,7 +51,6 @@ private:
     void write(VkDescriptorSet set, std::uint32_t binding, const Operand& operand) const;
     void bind_for_dispatch(VkCommandBuffer commands, const std::string& shader, const Layout& layout,
                            VkDescriptorSet set);
-    VkPipelineShaderStageCreateInfo stage(VkShaderStageFlagBits kind, const std::string& shader);
 
     std::mutex mutex_;  // For `perform`, which jobs call.
     VkDevice device_;

@@ -1,0 +1,6 @@
+#version 460
+#extension GL_EXT_ray_tracing : require
+
+layout(location = 0) rayPayloadInEXT uint hit;
+
+void main() { hit = 0; }
