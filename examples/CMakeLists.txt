@@ -12,5 +12,6 @@ foreach(example deferred gpu_driven)
     file(GLOB sources CONFIGURE_DEPENDS ${example}/*.cpp common/*.cpp)
     frameloom_add_program(example_${example} SOURCES ${sources}
         LIBRARIES frameloom::effects frameloom::post frameloom_host glm::glm PNG::PNG)
+    target_include_directories(example_${example} PRIVATE .)
     frameloom_add_shaders(example_${example} ${example}/shaders)
 endforeach()

@@ -4,7 +4,7 @@
 
 #include "frameloom/vulkan/passes.hpp"
 
-#include "../common/results.hpp"
+#include "common/results.hpp"
 #include "renderer.hpp"
 #include "statistics.hpp"
 

@@ -7,7 +7,7 @@
 
 #include <getopt.h>
 
-#include "../common/results.hpp"
+#include "common/results.hpp"
 #include "host/job_pool.hpp"
 #include "renderer.hpp"
 

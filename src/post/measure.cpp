@@ -144,9 +144,10 @@ steps::StepOptions post::choose_step_options(const vulkan::Backend& backend, con
     }
     const Bench bench(backend, options);
     chosen.stage = options.stage ? *options.stage : faster_stage(bench);
-    chosen.rounds_halves_to_nearest = [bench, known = std::optional<bool>()]() mutable {
-        if (!known) known = rounds_to_nearest(bench);
-        return *known;
+    // Copies of the options share the answer.
+    chosen.rounds_halves_to_nearest = [bench, known = std::make_shared<std::optional<bool>>()] {
+        if (!*known) *known = rounds_to_nearest(bench);
+        return **known;
     };
     // A constructor that submits anyway spares the frames.
     if (!options.stage && chosen.stage == Stage::compute && chosen.fuse) chosen.rounds_halves_to_nearest();

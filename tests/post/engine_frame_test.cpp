@@ -218,7 +218,7 @@ TEST_P(EngineFrames, AWarmFrameOfANewSizeMakesNoPipelineAndAllocatesNoMemory) {
     PassSpec offsets = glsl_pass("offsets", "color = gain * texture(sourceTex, uv + vec2(1.0 / 96, 0));",
                                  "layout(binding = 1) uniform U { float gain; };");
     offsets.push = {{"gain", 1.0}};
-    Engine engine(sequence({effects::bloom(), fixed_recipe({offsets}), effects::taa(), effects::tonemap()}), GetParam(),
+    Engine engine(sequence({fixed_recipe({offsets}), effects::bloom(), effects::tonemap(), effects::taa()}), GetParam(),
                   {{"taa.use_motion", false}, {"taa.use_depth", false}}, device);
     engine.backend.reserve_heap(4 << 20);
     const Picture input = noise(full_size);

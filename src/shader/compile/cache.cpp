@@ -22,6 +22,7 @@ constexpr std::uintmax_t max_entries = 4096;
 
 // The folder is listed once for each such share of the bound that is stored, and so overshoots by no more.
 constexpr std::uintmax_t trims_per_fill = 16;
+constexpr std::size_t max_memory_bytes = 8U << 20;
 
 std::uintmax_t weight(std::uintmax_t bytes, std::uintmax_t max_bytes) {
     return std::max(bytes, max_bytes / max_entries);
@@ -82,6 +83,23 @@ void Cache::store(std::string_view key, std::string_view bytes) const {
         stored_since_trim_ = 0;
         trim();
     }
+}
+
+std::string Cache::remembered(const std::string& key, const std::function<std::string()>& make) const {
+    {
+        const std::scoped_lock lock(memory_mutex_);
+        if (const auto known = memory_.find(key); known != memory_.end()) return known->second;
+    }
+    std::optional<std::string> bytes = load(key);
+    if (!bytes) store(key, bytes.emplace(make()));
+
+    const std::scoped_lock lock(memory_mutex_);
+    if (memory_bytes_ > max_memory_bytes) {
+        memory_.clear();
+        memory_bytes_ = 0;
+    }
+    memory_bytes_ += bytes->size();
+    return memory_[key] = *bytes;
 }
 
 void Cache::trim() const {

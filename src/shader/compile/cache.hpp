@@ -3,10 +3,13 @@
 #include <atomic>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <initializer_list>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 
 namespace frameloom::shader {
 
@@ -26,6 +29,10 @@ public:
     [[nodiscard]] std::optional<std::string> load(std::string_view key) const;
     void store(std::string_view key, std::string_view bytes) const;
 
+    // The bytes for `key`, from `make` if need be. They are also held in memory, folder or not, because a chain whose
+    // size changes asks for the same kernels in every frame.
+    [[nodiscard]] std::string remembered(const std::string& key, const std::function<std::string()>& make) const;
+
 private:
     [[nodiscard]] std::filesystem::path path_of(std::string_view key) const;
     void trim() const;
@@ -33,6 +40,9 @@ private:
     std::filesystem::path folder_;
     std::uintmax_t max_bytes_;
     mutable std::atomic<std::uintmax_t> stored_since_trim_;
+    mutable std::mutex memory_mutex_;
+    mutable std::unordered_map<std::string, std::string> memory_;
+    mutable std::size_t memory_bytes_ = 0;
 };
 
 }  // namespace frameloom::shader

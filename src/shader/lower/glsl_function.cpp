@@ -10,11 +10,8 @@ namespace frameloom::shader {
 namespace {
 
 Spirv translate_cached(const std::string& text, const Cache& cache) {
-    const std::string key = digest({"function", text});
-    if (const std::optional<std::string> entry = cache.load(key)) return as_words(*entry);
-    Spirv spirv = translate({.text = text, .file = "helper"}).spirv;
-    cache.store(key, as_bytes(spirv));
-    return spirv;
+    const auto make = [&] { return std::string(as_bytes(translate({.text = text, .file = "helper"}).spirv)); };
+    return as_words(cache.remembered(digest({"function", text}), make));
 }
 
 }  // namespace

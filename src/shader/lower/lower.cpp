@@ -115,18 +115,15 @@ Kernel lower(const KernelSpec& spec, const Cache& cache) {
     check_spec(spec);
     Kernel kernel = lay_out(spec);
     const std::string wrapper = write_wrapper(spec, kernel);
-    const std::string key = cache_key(spec, wrapper);
-    if (const std::optional<std::string> entry = cache.load(key)) {
-        kernel.spirv = as_words(*entry);
-        return kernel;
-    }
-    kernel.spirv =
-        link(translate({.kind = ShaderKind::compute, .text = wrapper, .file = "kernel"}).spirv, spec, kernel);
-    // A driver given invalid SPIR-V may do anything, and a .spv file can hold what no compiler would write.
-    if (const std::optional<std::string> flaw = find_flaw(kernel.spirv, loosest_layout(spec))) {
-        throw Error(ErrorCode::unsupported, concat("its SPIR-V is not valid as a compute shader: ", *flaw));
-    }
-    cache.store(key, as_bytes(kernel.spirv));
+    kernel.spirv = as_words(cache.remembered(cache_key(spec, wrapper), [&] {
+        const Spirv linked =
+            link(translate({.kind = ShaderKind::compute, .text = wrapper, .file = "kernel"}).spirv, spec, kernel);
+        // A driver given invalid SPIR-V may do anything, and a .spv file can hold what no compiler would write.
+        if (const std::optional<std::string> flaw = find_flaw(linked, loosest_layout(spec))) {
+            throw Error(ErrorCode::unsupported, concat("its SPIR-V is not valid as a compute shader: ", *flaw));
+        }
+        return std::string(as_bytes(linked));
+    }));
     return kernel;
 }
 
