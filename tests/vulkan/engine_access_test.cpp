@@ -257,6 +257,20 @@ TEST_F(FakeDeviceTest, DefaultStagesCoverMeshShadersOnlyWhereTheDeviceHasThem) {
     }
 }
 
+TEST_F(FakeDeviceTest, WithoutRayQueriesNoBarrierOnAStructureNamesTheComputeStage) {
+    DeviceHandles handles = fake::FakeDevice::handles();
+    handles.features.others = {};
+    use_extensions(handles, {});
+    const auto structure = fill(graph, graph.create<Buffer>("structure", {4}));
+    const auto setup = [&](PassBuilder& pass) {
+        pass.set_side_effect();
+        pass.read(structure, access::acceleration_trace);
+    };
+    graph.add_pass("trace", setup, records_nothing);
+    harness.run();
+    EXPECT_EQ(barriers("trace", "structure").at(0).target_stages, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT);
+}
+
 TEST_F(FakeDeviceTest, WritesToDisjointRangesNeedNoBarrierAndOverlappingOnesDo) {
     const Buffer buffer = backend.create_buffer("ranges", {8 * range_stride}, {VK_BUFFER_USAGE_TRANSFER_DST_BIT});
     auto handle = buffer.import_into(graph);
@@ -267,6 +281,16 @@ TEST_F(FakeDeviceTest, WritesToDisjointRangesNeedNoBarrierAndOverlappingOnesDo) 
     ASSERT_EQ(found.size(), 1U);
     ASSERT_EQ(found[0].barriers.size(), 2U);
     EXPECT_EQ(found[0].barriers[0].first_layer + found[0].barriers[1].first_layer, 2U + 3U);
+    EXPECT_TRUE(is_faultless());
+}
+
+TEST_F(FakeDeviceTest, TheRangesOfAnExclusiveBufferChangeFamiliesTogether) {
+    const Buffer buffer = backend.create_buffer("ranges", {2 * range_stride}, {VK_BUFFER_USAGE_TRANSFER_DST_BIT});
+    fill(graph, fill(graph, buffer.import_into(graph)), 1, {range_stride}, queue::transfer);
+    harness.run();
+    EXPECT_EQ(buffer.state().queue, queue::transfer);
+    const fake::LoggedBarrier acquire = barriers("fill ranges", "ranges").back();
+    EXPECT_EQ(std::tuple(acquire.first_layer, acquire.layer_count, acquire.target_family), std::tuple(0U, 1U, 2U));
     EXPECT_TRUE(is_faultless());
 }
 

@@ -416,7 +416,7 @@ FakeDevice::~FakeDevice() {
 }
 
 DeviceHandles FakeDevice::handles() {
-    static constexpr std::array other_features{"separateDepthStencilLayouts"};
+    static constexpr std::array other_features{"separateDepthStencilLayouts", "rayQuery"};
     const auto queue = [](Id index) { return DeviceQueue{handle_of<VkQueue>(index + 1), family_of(index)}; };
     return {
         .get_instance_proc_addr = [](auto, const char* name) { return Driver::look_up(name); },

@@ -103,6 +103,19 @@ TEST_F(FakeDeviceTest, BarriersAreReusedThoughImportsAndSemaphoresTakeTurns) {
     EXPECT_TRUE(is_faultless());
 }
 
+TEST_F(FakeDeviceTest, AReusedFrameRendersToItsOwnImport) {
+    const std::array swapchain{lasting("first"), lasting("second")};
+    for (std::size_t frame = 0; frame < 8; ++frame) {
+        const Image& target = swapchain.at(frame % 2);
+        graph.add_pass(
+            "draw", [&](PassBuilder& pass) { (void)pass.write(target.import_into(graph), access::color_attachment); },
+            records_nothing);
+        harness.submit();
+        EXPECT_EQ(commands("draw", fake::Command::Kind::render).back().attachments.at(0).imageView, target.view());
+    }
+    EXPECT_TRUE(backend.reused_barriers());
+}
+
 TEST_F(FakeDeviceTest, AnyChangeOfAnAccessOrAStateEndsTheReuse) {
     const Image target = lasting("target");
     const auto frame = [&](const Access& access) {

@@ -121,6 +121,7 @@ DeviceContext::DeviceContext(const DeviceHandles& host, const BackendOptions& ch
       has_slice_views(subset_allows(host, "imageView2DOn3DImage")),
       has_separate_depth_stencil(host.features.has("separateDepthStencilLayouts")),
       has_multiview(host.features.has("multiview")),
+      has_ray_queries(host.features.has("rayQuery")),
       absent_stages(find_absent_stages(vk, device)),
       own_allocator_(std::make_unique<PlainAllocator>(vk, device)) {
     vk.vkGetPhysicalDeviceMemoryProperties(host.physical_device, &memory);

@@ -43,6 +43,7 @@ public:
     const bool has_slice_views;
     const bool has_separate_depth_stencil;
     const bool has_multiview;
+    const bool has_ray_queries;
     const VkPipelineStageFlags2 absent_stages;  // Of extensions that are not enabled.
     VkPhysicalDeviceMemoryProperties memory{};
 

@@ -192,6 +192,8 @@ PassTraits traits_of(const PassInfo& pass, const DeviceContext& context) {
     if (draws && !(context.absent_stages & mesh_stages)) {
         traits.shader_stages |= VK_PIPELINE_STAGE_2_PRE_RASTERIZATION_SHADERS_BIT;
     }
+    // Without ray queries, a barrier on a structure may name no shader stage but that of ray tracing.
+    traits.trace_stages = context.has_ray_queries ? traits.shader_stages : VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT;
     return traits;
 }
 
@@ -207,7 +209,9 @@ bool discards_all(const Access& access, const ImageDescriptor& image, const Pass
 
 Scope scope_for(const Access& access, const Blueprint& blueprint, const PassInfo& pass, const PassTraits& traits) {
     Scope scope = rule_of(access.kind).scope;
-    if (!scope.stages) scope.stages = access.stages ? access.stages : traits.shader_stages;
+    if (!scope.stages) scope.stages = access.stages;
+    if (!scope.stages)
+        scope.stages = access.kind == AccessKind::acceleration_trace ? traits.trace_stages : traits.shader_stages;
     scope.access |= access.custom_access;
 
     // Vulkan counts both ends of a depth resolve as colour output.

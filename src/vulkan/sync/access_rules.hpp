@@ -58,6 +58,7 @@ constexpr std::uint32_t part_count(const PassInfo& pass) {
 // What a pass's accesses say of it as a whole.
 struct PassTraits {
     VkPipelineStageFlags2 shader_stages = 0;  // What an access that names none means.
+    VkPipelineStageFlags2 trace_stages = 0;   // The same for an acceleration structure.
     TexelRect area;                           // Empty if no attachment names one.
     std::uint32_t view_mask = 0;
     std::uint32_t backend_flags = 0;
