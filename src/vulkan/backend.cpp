@@ -132,9 +132,13 @@ Frame Backend::begin_frame() {
     return state_->frames.begin();
 }
 
+void Backend::require_open_frame() const {
+    if (!state_->frames.is_open()) throw Error(ErrorCode::wrong_state, "no frame is open; call begin_frame first");
+}
+
 const CompiledGraph& Backend::compile(Graph& graph) {
     state_->require_usable();
-    if (!state_->frames.is_open()) throw Error(ErrorCode::wrong_state, "no frame is open; call begin_frame first");
+    require_open_frame();
     state_->bound_graph = state_->compiled_graph = nullptr;
 
     const DeviceContext& context = state_->context;

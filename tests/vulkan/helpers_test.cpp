@@ -55,6 +55,13 @@ TEST_F(Helpers, AReadbackOfAFrameThatWasDroppedIsNeverReady) {
     EXPECT_TRUE(test::is_refused([&] { (void)dropped.bytes(); }, ErrorCode::wrong_state, {"not ready"}));
 }
 
+TEST_F(Helpers, NothingIsStagedBetweenFrames) {
+    backend.begin_frame();
+    (void)staging.allocate(4);
+    end_frame();
+    EXPECT_TRUE(test::is_refused([&] { (void)staging.allocate(4); }, ErrorCode::wrong_state, {"begin_frame"}));
+}
+
 TEST_F(Helpers, DepthAndIntegersAreCleared) {
     backend.begin_frame();
     const auto depth = staging.read_back(

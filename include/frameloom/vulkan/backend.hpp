@@ -36,8 +36,8 @@ struct BackendOptions {
     std::uint64_t shuffle_seed = 0;  ///< The frame's number is added, so each frame tries another order.
 
     bool reuse = true;  ///< A frame that is declared as the last one was keeps its schedule, placement and barriers.
-    /// A transient keeps its objects while its name, descriptor and usage stay, whatever changes around it. It moves
-    /// only if it comes to be alive together with one that it shared memory with. Needs `MemoryMode::heap`.
+    /// A transient keeps its objects while its name, descriptor and usage stay, unless it misses a frame or comes to be
+    /// alive together with one that it shared memory with. Needs `MemoryMode::heap`.
     bool stable_transients = false;
 
     /// Refuses what is legal but almost surely a mistake, such as reading what nothing wrote.
@@ -200,7 +200,9 @@ public:
     [[nodiscard]] const BackendOptions& options() const;
 
 private:
+    friend class Staging;
     RecycleQueue& recycle_queue();
+    void require_open_frame() const;
 
     struct State;
     std::unique_ptr<State> state_;

@@ -33,8 +33,8 @@ private:
     std::uint64_t frame_ = 0;
 };
 
-/// Upload and readback memory, recycled as frames finish. Call it between `begin_frame` and `compile`; `allocate` also
-/// works until the frame ends. It is for one thread at a time, and the backend must outlive it and its readbacks.
+/// Upload and readback memory, recycled as frames finish. Its calls throw `wrong_state` unless a frame is open. It is
+/// for the backend's thread, and the backend must outlive it and its readbacks.
 class Staging {
 public:
     /// Slices can be copied from and be uniform, storage, vertex, index and indirect buffers. `usage` adds to that.

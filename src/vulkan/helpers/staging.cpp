@@ -69,6 +69,7 @@ std::shared_ptr<const Buffer> Staging::take_block(HostAccess host, VkDeviceSize 
 }
 
 UploadSlice Staging::allocate(VkDeviceSize size) {
+    backend_->require_open_frame();
     if (size == 0 || !open_.buffer || open_.frame != backend_->frame().number ||
         size > open_.buffer->size() - open_used_) {
         open_ = {};
@@ -117,6 +118,7 @@ Handle<Image> Staging::upload(Graph& graph, std::span<const std::byte> bytes, Ha
 
 template <class R>
 PendingReadback Staging::copy_to_host(Graph& graph, Handle<R> source, VkDeviceSize size, CopyOptions options) {
+    backend_->require_open_frame();
     PendingReadback readback;
     readback.backend_ = backend_;
     readback.buffer_ = take_block(HostAccess::readback, size);

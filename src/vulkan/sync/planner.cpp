@@ -1,19 +1,11 @@
 #include "vulkan/sync/planner.hpp"
 
-#include "core/text.hpp"
 #include "vulkan/device/formats.hpp"
 
 namespace frameloom::vulkan {
 namespace {
 
 constexpr VkPipelineStageFlags2 all_commands = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT;
-
-// A colour attachment that is not cleared is commonly drawn all over, so it does not count.
-bool reads_content(const BoundUse& use) {
-    const AccessKind kind = use.access.kind;
-    return !use.access.discards && kind != AccessKind::color_attachment && kind != AccessKind::resolve_attachment &&
-           (use.scope.access & ~write_accesses);
-}
 
 bool can_clear(const Blueprint& blueprint, VkQueueFlags queue) {
     if (!blueprint.is_image) return true;
@@ -32,6 +24,7 @@ Planner::Planner(const DeviceContext& context, const BoundGraph& bound, const He
       timelines_(plan_),
       hazards_(context, plan_, timelines_),
       states_(bound),
+      needs_(bound, states_, hazards_),
       inputs_(bound, heaps) {}
 
 const FramePlan& Planner::plan(const PerQueue<std::uint64_t>& start, const SubmitOptions& options) {
@@ -69,7 +62,7 @@ void Planner::plan_afresh(const PerQueue<std::uint64_t>& start, const SubmitOpti
     hazards_.begin_frame(graph.event_count);
     states_.load();
     tracked_.assign(graph.resources.size(), {});
-    needs_.assign(states_.size(), {});
+    needs_.begin_frame();
     if (histories_.size() < graph.heaps.size()) histories_.resize(graph.heaps.size());
     for (std::size_t i = 0; i < graph.heaps.size(); ++i) histories_[i] = heaps_[i].history;
 
@@ -127,11 +120,7 @@ void Planner::plan_pass(const PassInfo& pass) {
     for (const Use& use : pass.uses) {
         const Binding& binding = bound_.binding(use.resource);
         if (!binding.resource) continue;
-        if (bound_.use(use).has_access) {
-            const bool is_whole = tracked_[index_of(use.resource)].changes_family_in == step_;
-            resolve_needs(use.resource, is_whole ? states_.grid(use.resource).whole()
-                                                 : states_.box_of(use.resource, bound_.use(use).access));
-        }
+        if (bound_.use(use).has_access) meet_need(use);
         const ResourceInfo& info = graph.resource(use.resource);
         if (&info.uses.back() == &use) binding.import ? end_import(info) : end_transient(info);
     }
@@ -170,8 +159,8 @@ void Planner::poison(const ResourceInfo& info) {
         .moment = Moment::before_poison,
     };
     const Box all = states_.grid(info.id).whole();
-    merge_need(info.uses.front(), all, need);
-    resolve_needs(info.id, all);
+    needs_.add(info.uses.front(), all, need);
+    needs_.resolve(info.id, all, false);
     if (step.poisoned.count++ == 0) step.poisoned.first = static_cast<std::uint32_t>(plan_.poisoned.size());
     plan_.poisoned.push_back(info.id);
 }
@@ -255,8 +244,8 @@ void Planner::add_need(const PassInfo& pass, const Use& use) {
     const bool is_ordinary = pass.kind == PassKind::ordinary;
     const bool is_strict = context_.options.strict && is_ordinary;
     const Box box = states_.box_of(use.resource, bound.access);
-    if (is_strict && reads_content(bound)) require_written(use, box);
-    merge_need(use, box,
+    if (is_strict) needs_.require_written(use, box);
+    needs_.add(use, box,
                {.scope = bound.scope,
                 .layout = bound.layout,
                 .discards = bound.discards,
@@ -278,44 +267,14 @@ void Planner::keep_owner_whole(const Use& use) {
     if (before == family || before == VK_QUEUE_FAMILY_IGNORED) return;
     if (bound_.resource(use.resource).blueprint().shared && !is_external(before)) return;
     tracked.changes_family_in = step_;
-    const Grid& grid = states_.grid(use.resource);
-    grid.for_each(grid.whole(), [&](std::size_t cell) {
-        if (!needs_[cell] && states_[cell].has_content) needs_[cell].scope = bound_.use(use).scope;
-    });
+    needs_.widen(use.resource, bound_.use(use).scope);
 }
 
-void Planner::merge_need(const Use& use, const Box& box, const Need& added) {
-    states_.grid(use.resource).for_each(box, [&](std::size_t cell) {
-        Need& need = needs_[cell];
-        if (!need) return void(need = added);
-        if (need.layout != added.layout) {
-            const CompiledGraph& graph = bound_.graph();
-            throw Error(
-                ErrorCode::invalid_argument,
-                concat("pass '", graph.pass(use.pass).name, "' needs '", graph.resource(use.resource).name,
-                       "' in two layouts at once; give its accesses different mips or layers, or use two passes"));
-        }
-        need.discards &= added.discards;
-        need.gives_meaning |= added.gives_meaning;
-        need.scope |= added.scope;
-    });
-}
-
-void Planner::require_written(const Use& use, const Box& box) {
-    const Grid& grid = states_.grid(use.resource);
-    Grid::walk(box, [&](std::uint32_t plane, std::uint32_t mip, std::uint32_t layer) {
-        const TrackedState& state = states_[grid.at(plane, mip, layer)];
-        if (state.is_written || is_external(state.external_family)) return;
-        const Part part = states_.part_of(use.resource, {{plane, 1}, {mip, 1}, {layer, 1}});
-        const std::string place = part.aspects
-                                      ? concat(plane == 1 ? "the stencil of " : "", "mip ", mip, ", layer ", layer)
-                                      : concat("byte ", part.bytes.offset);
-        const CompiledGraph& graph = bound_.graph();
-        throw Error(
-            ErrorCode::invalid_argument,
-            concat("pass '", graph.pass(use.pass).name, "' reads ", place, " of '", graph.resource(use.resource).name,
-                   "', which nothing has written; clear it first, or declare less of it"));
-    });
+void Planner::meet_need(const Use& use) {
+    const Tracked& tracked = tracked_[index_of(use.resource)];
+    const Box box = tracked.changes_family_in == step_ ? states_.grid(use.resource).whole()
+                                                       : states_.box_of(use.resource, bound_.use(use).access);
+    needs_.resolve(use.resource, box, tracked.host_wait != no_index);
 }
 
 void Planner::add_attachment(const Use& use, const Box& box) {
@@ -337,45 +296,6 @@ void Planner::add_attachment(const Use& use, const Box& box) {
     FrameStep& step = plan_.steps[step_];
     if (step.attachments.count++ == 0) step.attachments.first = static_cast<std::uint32_t>(plan_.attachments.size());
     plan_.attachments.push_back(attachment);
-}
-
-void Planner::resolve_needs(ResourceId id, const Box& box) {
-    const Grid& grid = states_.grid(id);
-    const bool is_shared = bound_.resource(id).blueprint().shared;
-    const auto resolve_from = [&](std::uint32_t plane, std::uint32_t mip, std::uint32_t layer) {
-        const std::size_t first = grid.at(plane, mip, layer);
-        if (!needs_[first]) return;
-        const Box run = grid.size() == 1 ? box : alike_from(grid, {{plane, 1}, {mip, 1}, {layer, 1}}, box);
-        const Region region{id, states_.part_of(id, run), is_shared, tracked_[index_of(id)].host_wait != no_index};
-        hazards_.resolve(region, states_[first], needs_[first]);
-        grid.for_each(run, [&](std::size_t cell) {
-            if (cell != first) states_[cell] = states_[first];
-            needs_[cell] = {};
-        });
-    };
-    grid.size() == 1 ? resolve_from(0, 0, 0) : Grid::walk(box, resolve_from);
-}
-
-// Neighbours with one state and one need make one region: first along the layers, then, if that is all of the box's
-// layers, along the mips, and then along the planes.
-Box Planner::alike_from(const Grid& grid, Box run, const Box& box) {
-    const std::size_t first = grid.at(run.planes.first, run.mips.first, run.layers.first);
-    const auto grow = [&](Range Box::*side) {
-        Box next = run;
-        for (next.*side = {(run.*side).first + 1, 1}; (next.*side).first < (box.*side).first + (box.*side).count;
-             ++(next.*side).first) {
-            bool is_alike = true;
-            grid.for_each(next, [&](std::size_t cell) {
-                is_alike = is_alike && needs_[cell] == needs_[first] && states_[cell] == states_[first];
-            });
-            if (!is_alike) return;
-            ++(run.*side).count;
-        }
-    };
-    grow(&Box::layers);
-    if (run.layers == box.layers) grow(&Box::mips);
-    grow(&Box::planes);
-    return run;
 }
 
 }  // namespace frameloom::vulkan

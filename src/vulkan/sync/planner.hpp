@@ -1,8 +1,7 @@
 #pragma once
 
-#include "vulkan/sync/hazards.hpp"
+#include "vulkan/sync/needs.hpp"
 #include "vulkan/sync/plan_inputs.hpp"
-#include "vulkan/sync/state_table.hpp"
 
 namespace frameloom::vulkan {
 
@@ -35,13 +34,10 @@ private:
     void end_import(const ResourceInfo& info);
     void poison(const ResourceInfo& info);
     void add_need(const PassInfo& pass, const Use& use);
-    void merge_need(const Use& use, const Box& box, const Need& added);
-    void require_written(const Use& use, const Box& box);
     void keep_owner_whole(const Use& use);
     void add_attachment(const Use& use, const Box& box);
     void wait_until_ready(const Use& use);
-    void resolve_needs(ResourceId id, const Box& box);
-    [[nodiscard]] Box alike_from(const Grid& grid, Box run, const Box& box);
+    void meet_need(const Use& use);
     [[nodiscard]] bool changes_family_first(const ResourceInfo& info) const;
     [[nodiscard]] std::uint32_t ready_semaphore(ResourceId id) const { return 2 * bound_.binding(id).import_number; }
     [[nodiscard]] std::uint32_t done_semaphore(ResourceId id) const { return ready_semaphore(id) + 1; }
@@ -53,12 +49,12 @@ private:
     Timelines timelines_;
     Hazards hazards_;
     StateTable states_;
+    Needs needs_;
     PlanInputs inputs_;
     std::uint64_t planned_revision_ = 0;
     bool has_reused_ = false;
     std::uint32_t step_ = 0;
     std::vector<Tracked> tracked_;          // By resource.
-    std::vector<Need> needs_;               // Of the open step, by cell. All are empty between steps.
     std::vector<MemoryHistory> histories_;  // By heap.
 };
 
