@@ -18,8 +18,10 @@ bool is_mpv_shader(const std::string& chain) {
     return extension == ".glsl" || extension == ".hook";
 }
 
-Recipe load_file_or_effect(const std::string& chain, const LoadOptions& options) {
-    if (extension_of(chain) == ".toml") return load_chain_file(chain, options);
+Recipe load_file_or_effect(const std::string& chain, const LoadOptions& options, Nesting& nesting) {
+    if (extension_of(chain) == ".toml") {
+        return load_nested_text(read_file(chain, share_reader(options.read_file).get()), chain, options, nesting);
+    }
     if (extension_of(chain) == ".cube")
         return cube::make_recipe(cube::read_lut(chain, share_reader(options.read_file).get()), chain);
     if (chain.find_first_of("./\\") == std::string::npos) return load_effect(chain);
@@ -48,12 +50,18 @@ void append_converted(std::vector<Recipe>& recipes, Recipe next) {
 }  // namespace
 
 Recipe load_chains(std::span<const std::string> chains, const LoadOptions& options) {
+    Nesting nesting;
+    return load_nested_chains(chains, options, nesting);
+}
+
+Recipe load_nested_chains(std::span<const std::string> chains, const LoadOptions& options, Nesting& nesting) {
     if (chains.empty()) throw Error(ErrorCode::invalid_chain, "no chain was given");
     std::vector<Recipe> recipes;
     for (auto chain = chains.begin(); chain != chains.end();) {
+        if (nesting.open_files.empty()) nesting = {};  // The limits are for each file that a host names.
         // Consecutive mpv shaders are one chain, since their passes interleave by hook point.
         const std::vector<std::filesystem::path> shaders(chain, std::find_if_not(chain, chains.end(), is_mpv_shader));
-        append_converted(recipes, shaders.empty() ? load_file_or_effect(*chain, options)
+        append_converted(recipes, shaders.empty() ? load_file_or_effect(*chain, options, nesting)
                                                   : load_mpv_files(shaders, options.read_file));
         chain += std::max<std::ptrdiff_t>(1, std::ssize(shaders));
     }

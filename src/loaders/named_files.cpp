@@ -37,6 +37,18 @@ std::string extension_of(const std::filesystem::path& file) {
     return extension;
 }
 
+NamedFiles::NamedFiles(const std::filesystem::path& chain_file, const LoadOptions& options, Nesting& nesting)
+    : paths_{chain_file}, options_(options), reader_(share_reader(options.read_file)), nesting_(nesting) {
+    nesting.open_files.push_back(one_spelling(chain_file));
+}
+
+// A host's reader has no links, and the disk knows nothing of its files.
+std::filesystem::path NamedFiles::one_spelling(const std::filesystem::path& file) const {
+    std::error_code error;
+    const std::filesystem::path real = reader_ ? std::filesystem::path() : std::filesystem::canonical(file, error);
+    return real.empty() ? file.lexically_normal() : real;
+}
+
 std::filesystem::path NamedFiles::locate(const Field& path) const {
     std::u8string name(path.text().begin(), path.text().end());
     if (name.empty()) path.refuse("'", path.key(), "' is blank");
@@ -58,13 +70,39 @@ ShaderCode NamedFiles::shader(const Field& path) {
         paths_.push_back(file);
     }
     const ShaderCode& code = shaders_.at(file);
-    shader_bytes_ += code.glsl.size() + code.spirv.size() * sizeof(std::uint32_t);
-    check_total(path, shader_bytes_, max_shader_bytes, "passes' shaders");
+    nesting_.shader_bytes += code.glsl.size() + code.spirv.size() * sizeof(std::uint32_t);
+    check_total(path, nesting_.shader_bytes, max_shader_bytes, "passes' shaders");
     return code;
 }
 
 ShaderCode NamedFiles::inline_shader(const Field& glsl) const {
     return {.glsl = glsl.text(), .file = paths_.front(), .first_line = glsl.text_line(), .read_include = reader_};
+}
+
+void NamedFiles::check_include(const Field& path, const std::filesystem::path& file) {
+    if (!file.has_extension()) path.refuse("'", path.text(), "' is no file's name; a built-in one goes in 'effect'");
+    const auto& open = nesting_.open_files;
+    if (auto again = std::ranges::find(open, one_spelling(file)); again != open.end()) {
+        std::string cycle;
+        for (; again != open.end(); ++again) cycle += concat(again->filename().string(), " includes ");
+        path.refuse("a chain cannot include itself: ", cycle, file.filename().string());
+    }
+    if (open.size() > max_include_depth || ++nesting_.includes > max_includes) {
+        path.fail(ErrorCode::limit_exceeded,
+                  concat("a chain can include ", max_includes, " others in all, nested ", max_include_depth, " deep"));
+    }
+}
+
+Recipe NamedFiles::chain(const Field& paths) {
+    std::vector<std::string> files;
+    for (const Field& path : paths.is_list() ? paths.items() : std::vector{paths}) {
+        const std::filesystem::path file = locate(path);
+        check_include(path, file);
+        files.push_back(file.string());
+    }
+    Recipe recipe = paths.at_place([&] { return load_nested_chains(files, options_, nesting_); });
+    paths_.insert(paths_.end(), recipe.files.begin(), recipe.files.end());
+    return recipe;
 }
 
 ResourceSpec NamedFiles::lut(const Field& path) {
@@ -90,8 +128,8 @@ std::shared_ptr<const Pixels> NamedFiles::texture(const Field& path) {
 }
 
 void NamedFiles::count_texture_bytes(const Field& field, std::uint64_t bytes) {
-    texture_bytes_ += bytes;
-    check_total(field, texture_bytes_, max_texture_bytes, "textures");
+    nesting_.texture_bytes += bytes;
+    check_total(field, nesting_.texture_bytes, max_texture_bytes, "textures");
 }
 
 }  // namespace frameloom

@@ -8,6 +8,7 @@
 #include "frameloom/loaders/load.hpp"
 
 #include "core/files.hpp"
+#include "loaders/nesting.hpp"
 #include "loaders/toml/toml_field.hpp"
 
 namespace frameloom {
@@ -15,6 +16,8 @@ namespace frameloom {
 // Each pass holds a copy of its shader, so these count a file once for each time that it is named.
 inline constexpr std::size_t max_shader_bytes = 256U << 20;
 inline constexpr std::size_t max_texture_bytes = 2048U << 20;
+inline constexpr std::size_t max_includes = 256;
+inline constexpr std::size_t max_include_depth = 16;
 
 // In lower case, with its dot.
 std::string extension_of(const std::filesystem::path& file);
@@ -22,13 +25,18 @@ std::string extension_of(const std::filesystem::path& file);
 // Reads the files that a chain file names, relative to it.
 class NamedFiles {
 public:
-    NamedFiles(const std::filesystem::path& chain_file, const LoadOptions& options)
-        : paths_{chain_file}, options_(options), reader_(share_reader(options.read_file)) {}
+    // The chain file is among the nesting's open files while this lasts.
+    NamedFiles(const std::filesystem::path& chain_file, const LoadOptions& options, Nesting& nesting);
+    ~NamedFiles() { nesting_.open_files.pop_back(); }
+    NamedFiles(const NamedFiles&) = delete;
+    NamedFiles& operator=(const NamedFiles&) = delete;
 
     ShaderCode shader(const Field& path);
     [[nodiscard]] ShaderCode inline_shader(const Field& glsl) const;
     std::shared_ptr<const Pixels> texture(const Field& path);
     ResourceSpec lut(const Field& path);  // A `.cube` file, with no name yet.
+    // One file of any kind of chain, or a list that runs as on the command line.
+    Recipe chain(const Field& paths);
     // Counts data that is about to be made toward the limit for textures.
     void count_texture_bytes(const Field& field, std::uint64_t bytes);
 
@@ -37,13 +45,14 @@ public:
 
 private:
     [[nodiscard]] std::filesystem::path locate(const Field& path) const;
+    [[nodiscard]] std::filesystem::path one_spelling(const std::filesystem::path& file) const;
+    void check_include(const Field& path, const std::filesystem::path& file);
 
     std::vector<std::filesystem::path> paths_;
     const LoadOptions& options_;
     std::shared_ptr<const FileReader> reader_;
     std::map<std::filesystem::path, ShaderCode> shaders_;
-    std::size_t shader_bytes_ = 0;
-    std::uint64_t texture_bytes_ = 0;
+    Nesting& nesting_;
 };
 
 }  // namespace frameloom

@@ -156,6 +156,22 @@ TEST_F(ViewerTest, ASliderSetsItsParameterAndTheOptionsAreCopied) {
     EXPECT_TRUE(quits());
 }
 
+TEST_F(ViewerTest, KeyFramesMoveAParameterUntilItsSliderDoes) {
+    save_chain("[params]\nred = { default = 0.0, min = 0.0, max = 0.8 }\n" + pass("paint"));
+    save("paint.frag",
+         shader("vec4(red, 0.2 * flFrame, 0, 1)", "layout(push_constant) uniform V { float red; int flFrame; };"));
+    ASSERT_TRUE(view("--size 16x16 --paused --set red=0.2@0 --set red=0.6@2"));
+    ASSERT_TRUE(shows(middle, level, {51, 0, 0}));
+    xdotool("key Right");
+    ASSERT_TRUE(shows(middle, level, {102, 51, 0}));
+
+    point_at(200, first_slider, concat("mousedown 1 mousemove 380 ", first_slider, " mouseup 1"));
+    ASSERT_TRUE(shows(middle, level, {204, 51, 0}));
+    xdotool("key Right");
+    ASSERT_TRUE(shows(middle, level, {204, 102, 0}));
+    EXPECT_TRUE(quits());
+}
+
 TEST_F(ViewerTest, ChannelsExposureZoomAndTheCursorLookIntoThePicture) {
     save_chain(pass("ramp"));
     save("ramp.frag", shader("gl_FragCoord.y < 1.0 ? vec4(uintBitsToFloat(0x7FC00000u)) : "

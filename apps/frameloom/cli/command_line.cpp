@@ -102,7 +102,8 @@ void add_chain_options(CLI::App& command, ChainOptions& options) {
         ->type_name("")
         ->required();
     const OptionGroup add(command, "Chain");
-    add.assignments("--set", "NAME=VALUE", options.settings, "A parameter; OWNER.NAME picks a chain or a pass");
+    add.assignments("--set", "NAME=VALUE", options.settings,
+                    "A parameter; OWNER.NAME picks a chain or a pass, and VALUE@TIME is a key frame");
     add.value("--output-size", "WxH", options.output_size, parse_size_request,
               "Scale the result; also 2x, 150%, 1920x or x1080");
 }

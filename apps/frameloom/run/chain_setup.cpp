@@ -20,8 +20,16 @@ LoadedChain load_chain(const ChainOptions& options) {
     chain.only_copies = options.chains == std::vector{effects::copy().name};
     std::vector<std::pair<std::string, std::string>> texts;
     texts.reserve(options.settings.size());
-    for (const auto& [name, text] : options.settings) texts.emplace_back(name, text);
+    for (const auto& [name, text] : options.settings) {
+        if (text.find('@') == std::string::npos) {
+            texts.emplace_back(name, text);
+        } else {
+            chain.key_frames.add(chain.recipe, name, text);
+        }
+    }
+    for (const auto& [name, text] : texts) chain.key_frames.refuse_as_constant(chain.recipe, name);
     chain.settings = parse_settings(chain.recipe, texts);
+    chain.settings.merge(chain.key_frames.at(0, 0));
     return chain;
 }
 

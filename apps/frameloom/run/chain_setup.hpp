@@ -3,13 +3,15 @@
 #include "frameloom/video/uploader.hpp"
 
 #include "cli/options.hpp"
+#include "run/key_frames.hpp"
 
 namespace frameloom::app {
 
 // The chains of the command line as one recipe, and the values of `--set`.
 struct LoadedChain {
     Recipe recipe;
-    Values settings;
+    Values settings;  // With the animated ones as they are in frame 0.
+    KeyFrames key_frames;
     bool only_copies = false;
 
     // A copy between a file of light and one with a curve is made linear, so that it converts. Otherwise it is stored.

@@ -139,6 +139,7 @@ void FrameLoop::submit(const InputFrame& frame, bool is_last) {
             request.output && dithers(options_.output.encoder.dither, frame.picture.format, *request.output);
     }
     request.taps = probes_.taps(ticket);
+    chain_.key_frames.apply(processor_.stack(), frame.moment.index, frame.seconds);
     processor_.submit(inputs, request);
     in_flight_.push_back(ticket);
 }

@@ -78,6 +78,8 @@ std::optional<InputFrame> InputFiles::read() {
         .reversed_depth = options_.reversed_depth,
         .output_size = output_size_of(frame),
     };
+    if (!first_timestamp_) first_timestamp_ = (index == 0 ? frame.moment : moment_at(0).value_or(Moment{})).timestamp;
+    frame.seconds = static_cast<double>(frame.moment.timestamp - *first_timestamp_) * av_q2d(info().time_base);
     if (const auto& video = info().video) {
         const double start = video->has_running_clock ? static_cast<double>(video->start_time) / AV_TIME_BASE : 0;
         frame.info.timestamp = static_cast<double>(input->moment.timestamp) * av_q2d(info().time_base) - start;

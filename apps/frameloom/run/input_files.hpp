@@ -18,6 +18,7 @@ struct InputFrame {
     std::optional<Pixels> motion;  // `rg32f`, in UV
     std::optional<Pixels> depth;   // `r32f`
     FrameInfo info;
+    double seconds = 0;  // From the first frame, by their timestamps, as `--start` counts.
 
     // Views of this frame's pixels.
     [[nodiscard]] video::FrameInputs inputs() const;
@@ -61,6 +62,7 @@ private:
     std::unique_ptr<FrameSource> motion_;
     std::unique_ptr<FrameSource> depth_;
     std::vector<Matrix> cameras_;
+    std::optional<std::int64_t> first_timestamp_;
     bool has_warned_of_color_ = false;
 };
 

@@ -49,6 +49,7 @@ LiveChain::LiveChain(vulkan::Backend& backend, const ViewOptions& options, const
     : backend_(backend),
       options_(options),
       playback_(playback),
+      key_frames_(chain.key_frames),
       post_(shared_post_options(backend, options.gpu, chain.settings)),
       stack_(backend, video::for_pictures(chain.recipe), post_),
       uploader_(backend, post_),
@@ -95,6 +96,7 @@ void LiveChain::set_pointer(const std::array<float, 4>& pointer) {
 
 void LiveChain::set(const std::string& name, const std::optional<Value>& value) {
     attempt(setting_error_, [&] {
+        key_frames_.forget(name);
         value ? stack_.set(name, *value) : stack_.unset(name);
         setting_error_.clear();
         is_stale_ = true;
@@ -121,6 +123,7 @@ bool LiveChain::reload_if_due() {
 void LiveChain::reload() {
     const FileWatch::Time read_at = FileWatch::Time::clock::now();
     stack_.set_recipe(video::for_pictures(load_chain({.chains = options_.chain.chains}).recipe));
+    key_frames_.keep_those_of(stack_);
     watch_.watch(stack_.files(), read_at);
     load_error_.clear();
     setting_error_.clear();
@@ -138,6 +141,7 @@ void LiveChain::advance() {
 void LiveChain::render() {
     const InputFrame& frame = playback_.frame();
     if (!shown_.empty() && !can_show(stack_.plan(), shown_)) shown_.clear();
+    key_frames_.apply(stack_, frame.moment.index, frame.seconds);
     graph_.reset();
     backend_.begin_frame();
     Pictures pictures = add_passes(frame);

@@ -54,6 +54,7 @@ private:
     vulkan::Backend& backend_;
     const ViewOptions& options_;
     Playback& playback_;
+    KeyFrames key_frames_;  // Those that the user has not taken over.
     PostOptions post_;
     PostStack stack_;
     video::Uploader uploader_;

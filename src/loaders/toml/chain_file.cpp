@@ -4,6 +4,7 @@
 
 #include "frameloom/chain/builder.hpp"
 #include "frameloom/chain/plan.hpp"
+#include "frameloom/effects/convert.hpp"
 #include "frameloom/loaders/load.hpp"
 
 #include "chain/parameters.hpp"
@@ -110,19 +111,48 @@ std::vector<PassTable> read_passes(const Field& root, NamedFiles& files, ColorMo
     return passes;
 }
 
+// A file that only strings other chains together has no use for a mode of its own, and conversions would cost it.
+ColorMode implied_color(const std::vector<PassTable>& passes) {
+    return std::ranges::all_of(passes, &PassTable::is_included) ? passes.front().effect->input_color
+                                                                : ColorMode::linear;
+}
+
+// The chain with the conversions that make it take and give colour as the including file does.
+Recipe converted_for(ColorMode color, Recipe chain) {
+    const std::string name = chain.name;
+    std::vector<Recipe> parts;
+    if (chain.input_color != color) parts.push_back(effects::convert_color(color, chain.input_color));
+    const ColorMode given = chain.output == OutputKind::color ? chain.output_color : color;
+    parts.push_back(std::move(chain));
+    if (given != color) parts.push_back(effects::convert_color(given, color));
+    Recipe whole = parts.size() == 1 ? std::move(parts.front()) : sequence(std::move(parts));
+    whole.name = name;
+    return whole;
+}
+
 }  // namespace
 
 Recipe load_chain_text(std::string_view text, const std::filesystem::path& file, const LoadOptions& options) {
+    Nesting nesting;
+    return load_nested_text(text, file, options, nesting);
+}
+
+Recipe load_nested_text(std::string_view text, const std::filesystem::path& file, const LoadOptions& options,
+                        Nesting& nesting) {
     const Field root = Field::parse(text, file.string());
     check_version(root);
     root.allow_keys(
         {"version", "color", "output", "params", "textures", "images", "volumes", "cubes", "buffers", "pass"});
 
     Recipe recipe{.name = file.stem().string()};
-    NamedFiles files(file, options);
+    NamedFiles files(file, options, nesting);
     ChainFile contents;
     if (const auto color = root.find("color")) contents.color = color->choice_of<ColorMode>({"linear", "stored"});
     contents.passes = read_passes(root, files, contents.color);
+    if (!root.find("color")) contents.color = implied_color(contents.passes);
+    for (PassTable& pass : contents.passes) {
+        if (pass.is_included) pass.effect = converted_for(contents.color, std::move(*pass.effect));
+    }
     contents.resources = read_resources(root, files, contents.color);
     if (const auto textures = root.find("textures")) read_textures(*textures, files, contents);
     if (const auto params = root.find("params")) {

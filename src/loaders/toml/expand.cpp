@@ -42,7 +42,8 @@ ResourceSpec sized_for(ResourceSpec resource, const ChainInputs& inputs) {
     return resource;
 }
 
-void add_effect(ChainBuilder& builder, const PassSpec& spec, const Recipe& effect, const Values& structural) {
+void add_effect(ChainBuilder& builder, const PassSpec& spec, const Recipe& effect, bool is_included,
+                const Values& structural) {
     if (!spec.source.empty() && !builder.can_feed(spec.source)) {
         refuse_pass(spec, "has '", spec.source, "' as its source, which is not an earlier pass, '@input' or a texture");
     }
@@ -51,7 +52,7 @@ void add_effect(ChainBuilder& builder, const PassSpec& spec, const Recipe& effec
                                                .prefix = spec.name,
                                                .owner = spec.name,
                                                .output_name = spec.name,
-                                               .location = spec.location});
+                                               .location = is_included ? Location{} : spec.location});
     if (result != spec.name) refuse_pass(spec, "has a duplicate name: an earlier effect gives it to one of its passes");
 }
 
@@ -77,7 +78,7 @@ Chain expand_chain_file(const ChainFile& file, const ChainInputs& inputs, const 
     }
     for (std::size_t i = 0; i < specs.size(); ++i) {
         if (const std::optional<Recipe>& effect = file.passes[i].effect) {
-            add_effect(builder, specs[i], *effect, structural);
+            add_effect(builder, specs[i], *effect, file.passes[i].is_included, structural);
         } else {
             builder.add(std::move(specs[i]));
         }

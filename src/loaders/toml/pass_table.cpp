@@ -132,33 +132,52 @@ void read_shader_pass(const Field& table, NamedFiles& files, ColorMode color, Pa
     spec.program = read_program(table, files);
 }
 
-void set_effect_default(Recipe& effect, const Field& field) {
-    const auto parameter = std::ranges::find(effect.parameters, field.key(), &Parameter::name);
-    if (parameter == effect.parameters.end()) {
+void set_effect_default(Recipe& effect, std::string_view kind, const Field& field) {
+    const Parameter* found = field.at_place([&] { return find_parameter(effect, field.key()); });
+    if (found == nullptr) {
         std::vector<std::string_view> known;
         known.reserve(effect.parameters.size());
         for (const Parameter& other : effect.parameters) known.push_back(other.name);
-        field.refuse("effect '", effect.name, "' has no parameter '", field.key(), "'",
+        field.refuse(kind, " '", effect.name, "' has no parameter '", field.key(), "'",
                      did_you_mean(field.key(), known));
     }
+    Parameter* parameter = &effect.parameters[found - effect.parameters.data()];
     const std::vector<std::string_view> choices(parameter->choices.begin(), parameter->choices.end());
     const Value value = field.is_text() && !choices.empty() ? Value(field.choice(choices)) : field.value();
     parameter->value = field.at_place([&] { return checked_value(*parameter, value, field.key()); });
 }
 
-Recipe read_effect(const Field& table) {
+// `kind` is the key that names it: "effect" or "chain".
+Recipe read_effect(const Field& table, std::string_view kind, NamedFiles& files) {
     for (const Field& entry : table.entries()) {
         const std::string& key = entry.key();
-        if (key == "effect" || key == "name" || key == "source" || key == "params") continue;
-        entry.refuse("an effect takes only 'name', 'source' and 'params', not '", key, "'");
+        if (key == kind || key == "name" || key == "source" || key == "params") continue;
+        entry.refuse(kind == "chain" ? "an included chain" : "an effect",
+                     " takes only 'name', 'source' and 'params', not '", key, "'");
     }
-    const Field name = table.require("effect");
-    const std::string& wanted = name.name();
-    Recipe effect = name.at_place([&] { return load_effect(wanted); });
+    const Field named = table.require(kind);
+    Recipe effect;
+    if (kind == "chain") {
+        effect = files.chain(named);
+    } else {
+        const std::string& wanted = named.name();
+        effect = named.at_place([&] { return load_effect(wanted); });
+    }
     if (const auto params = table.find("params")) {
-        for (const Field& entry : params->entries()) set_effect_default(effect, entry);
+        for (const Field& entry : params->entries()) set_effect_default(effect, kind, entry);
     }
     return effect;
+}
+
+// Without a `name`, an effect has its own, and one included file has its stem.
+std::string name_of_pass(const Field& table) {
+    const std::optional<Field> effect = table.find("effect");
+    const std::optional<Field> chain = table.find("chain");
+    if (table.find("name") || (!effect && (!chain || chain->is_list()))) return table.require("name").name();
+    if (effect) return effect->name();
+    const std::string& path = chain->text();
+    const std::string file = path.substr(path.find_last_of("/\\") + 1);
+    return file.substr(0, file.rfind('.'));
 }
 
 }  // namespace
@@ -172,28 +191,41 @@ void check_value_name(const Field& field) {
 }
 
 PassTable read_pass_table(const Field& table, NamedFiles& files, ColorMode color) {
-    const std::optional<Field> effect = table.find("effect");
-    const std::optional<Field> name = table.find("name") ? table.find("name") : effect;
-    const Field named = name ? table.within_pass(name->name()) : table;
-    named.allow_keys({"name",         "fragment",
-                      "glsl",         "compute",
-                      "compute_glsl", "block",
-                      "effect",       "params",
-                      "size",         "format",
-                      "source",       "source_previous_frame",
-                      "persistent",   "frame_history",
-                      "inputs",       "filter",
-                      "wrap",         "mips",
-                      "push",         "vertex",
-                      "vertex_glsl",  "source_frames_back",
-                      "source_mips",  "storage",
-                      "bind",         "encoding"});
-    PassTable pass{.spec = {.name = (name ? *name : table.require("name")).name(),
-                            .origin = table.place(),
-                            .location = table.location()}};
+    const bool is_effect = table.find("effect").has_value();
+    const bool is_included = !is_effect && table.find("chain");
+    const Field named = table.find("name") || is_effect || is_included ? table.within_pass(name_of_pass(table)) : table;
+    named.allow_keys({"name",
+                      "fragment",
+                      "glsl",
+                      "compute",
+                      "compute_glsl",
+                      "block",
+                      "effect",
+                      "chain",
+                      "params",
+                      "size",
+                      "format",
+                      "source",
+                      "source_previous_frame",
+                      "persistent",
+                      "frame_history",
+                      "inputs",
+                      "filter",
+                      "wrap",
+                      "mips",
+                      "push",
+                      "vertex",
+                      "vertex_glsl",
+                      "source_frames_back",
+                      "source_mips",
+                      "storage",
+                      "bind",
+                      "encoding"});
+    PassTable pass{.spec = {.name = name_of_pass(table), .origin = table.place(), .location = table.location()},
+                   .is_included = is_included};
     if (const auto source = named.find("source")) pass.spec.source = source->name();
-    if (effect) {
-        pass.effect = read_effect(named);
+    if (is_effect || is_included) {
+        pass.effect = read_effect(named, is_effect ? "effect" : "chain", files);
     } else {
         read_shader_pass(named, files, color, pass.spec);
     }

@@ -9,10 +9,11 @@
 
 namespace frameloom {
 
-// One [[pass]] of a chain file. For an effect, the spec has only a name, a source and an origin.
+// One [[pass]] of a chain file. For an effect or an included chain, the spec has only a name, a source and an origin.
 struct PassTable {
     PassSpec spec;
     std::optional<Recipe> effect;  // With the table's `params` as its defaults.
+    bool is_included = false;      // `effect` is a chain from other files.
 };
 
 PassTable read_pass_table(const Field& table, NamedFiles& files, ColorMode color);
