@@ -1,7 +1,7 @@
 #include "post/transfers.hpp"
 
 #include "core/text.hpp"
-#include "vulkan/device/formats.hpp"
+#include "vulkan/helpers/copy_regions.hpp"
 
 namespace frameloom::post {
 namespace {
@@ -17,11 +17,10 @@ void record_image(vulkan::PassContext& context, Handle<vulkan::Image> target, Ha
                                        &all);
     }
     for (std::uint32_t mip = 0; mip < descriptor.mips; ++mip) {
-        const Extent extent = mip_extent(descriptor.extent, mip);
         const VkImageCopy region{
-            .srcSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, mip, 0, descriptor.layers},
-            .dstSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, mip, 0, descriptor.layers},
-            .extent = {extent.width, extent.height, mip_extent({descriptor.depth, 1}, mip).width},
+            .srcSubresource = vulkan::layers_of_mip(descriptor, mip),
+            .dstSubresource = vulkan::layers_of_mip(descriptor, mip),
+            .extent = vulkan::size_of_mip(descriptor, mip),
         };
         vk.vkCmdCopyImage(context.commands(), context.get(source).handle(), VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, image,
                           VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &region);
@@ -83,7 +82,7 @@ ImageOrBuffer add_transient(vulkan::Graph& graph, std::string_view name, const D
 Handle<vulkan::Image> add_crop(vulkan::Graph& graph, std::string_view name, Handle<vulkan::Image> source,
                                TexelRect part) {
     const vulkan::ImageFormat format = graph.descriptor(source).format;
-    const VkImageSubresourceLayers layer{vulkan::main_aspect(format.vk), 0, 0, 1};
+    const VkImageSubresourceLayers layer = vulkan::layers_of_mip(graph.descriptor(source), 0);
     const VkImageCopy region{
         .srcSubresource = layer,
         .srcOffset = {static_cast<std::int32_t>(part.x), static_cast<std::int32_t>(part.y)},

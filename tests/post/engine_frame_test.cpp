@@ -2,12 +2,12 @@
 
 #include <atomic>
 #include <cmath>
-#include <thread>
 
 #include "frameloom/effects/effects.hpp"
 #include "frameloom/vulkan/staging.hpp"
 
 #include "post/stack_fixture.hpp"
+#include "support/executors.hpp"
 #include "support/refusal.hpp"
 
 namespace frameloom::test {
@@ -104,11 +104,6 @@ TEST_P(EngineFrames, JobsRecordTheSamePixels) {
     Engine engine(sequence({effects::bloom(), effects::tonemap()}), GetParam());
     const auto declare = [&] { return engine.stack.add_to(engine.graph, {.input = engine.upload(input)}); };
     const Picture expected = engine.frame(declare);
-    const auto on_threads = [](std::size_t count, const auto& job) {
-        std::vector<std::thread> threads;
-        while (threads.size() < count) threads.emplace_back(job, threads.size());
-        for (std::thread& thread : threads) thread.join();
-    };
     engine.jobs = {on_threads, 8};
     for (int frame = 0; frame < 4; ++frame) EXPECT_EQ(max_difference(engine.frame(declare), expected), 0);
 }

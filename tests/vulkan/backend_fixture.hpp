@@ -3,15 +3,18 @@
 #include <cstring>
 #include <optional>
 #include <span>
-#include <thread>
 #include <vector>
 
 #include "frameloom/vulkan/backend.hpp"
 #include "frameloom/vulkan/passes.hpp"
 
+#include "support/executors.hpp"
 #include "support/gpu.hpp"
 
 namespace frameloom::vulkan {
+
+using test::in_reverse;
+using test::on_threads;
 
 using Words = std::vector<std::uint32_t>;
 
@@ -22,17 +25,6 @@ inline Words words_of(const Buffer& buffer) {
     Words words(buffer.size() / 4);
     std::memcpy(words.data(), buffer.bytes().data(), buffer.size());
     return words;
-}
-
-// Executors: one that runs the last job first, and one with a thread for each job.
-inline void in_reverse(std::size_t count, const std::function<void(std::size_t)>& job) {
-    while (count > 0) job(--count);
-}
-inline void on_threads(std::size_t count, const std::function<void(std::size_t)>& job) {
-    std::vector<std::thread> threads;
-    threads.reserve(count);
-    for (std::size_t index = 0; index < count; ++index) threads.emplace_back(job, index);
-    for (std::thread& thread : threads) thread.join();
 }
 
 // A backend and a graph, and the steps that most tests share.

@@ -17,8 +17,6 @@ void set_sharing(CreateInfo& info, const DeviceContext& context, const Blueprint
     info.pQueueFamilyIndices = families.data();
 }
 
-constexpr VkImageCreateFlags for_other_views = VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT | VK_IMAGE_CREATE_EXTENDED_USAGE_BIT;
-
 bool is_stored_through_view(const Blueprint& blueprint) {
     return (blueprint.usage & VK_IMAGE_USAGE_STORAGE_BIT) && is_stored_through_another(blueprint.image.format.vk);
 }

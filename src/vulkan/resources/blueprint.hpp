@@ -6,6 +6,9 @@
 
 namespace frameloom::vulkan {
 
+inline constexpr VkImageCreateFlags for_other_views =
+    VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT | VK_IMAGE_CREATE_EXTENDED_USAGE_BIT;
+
 // All that decides how an image or a buffer is created. A buffer has one mip and one layer.
 struct Blueprint {
     static Blueprint of(const ImageDescriptor& descriptor, const ImageOptions& options) {

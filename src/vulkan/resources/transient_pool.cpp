@@ -17,9 +17,7 @@ Blueprint blueprint_of(const ResourceInfo& info, bool is_image, bool poisons) {
         const auto* access = static_cast<const Access*>(use.erased_access);
         if (!access) continue;
         blueprint.usage |= usage_for(*access, blueprint);
-        if (is_image && is_reinterpreted(*access, blueprint.image)) {
-            blueprint.flags |= VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT | VK_IMAGE_CREATE_EXTENDED_USAGE_BIT;
-        }
+        if (is_image && is_reinterpreted(*access, blueprint.image)) blueprint.flags |= for_other_views;
     }
     // Vulkan creates nothing without a usage, even if no pass declares one.
     if (blueprint.usage == 0 || poisons) blueprint.usage |= usage_for(access::transfer_write, blueprint);
