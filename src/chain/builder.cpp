@@ -2,6 +2,7 @@
 
 #include <unordered_set>
 
+#include "chain/copies.hpp"
 #include "chain/encodings.hpp"
 #include "chain/parameters.hpp"
 #include "chain/references.hpp"
@@ -74,11 +75,13 @@ void ChainBuilder::add(PassSpec spec) {
 }
 
 void ChainBuilder::add_texture(const std::string& name, std::shared_ptr<const Pixels> pixels) {
+    if (is_replaced(name, state_->inputs)) return;
     state_->shapes.add_texture(name, pixels.get());
     state_->chain.textures.emplace(name, std::move(pixels));
 }
 
 void ChainBuilder::add_resource(ResourceSpec spec) {
+    if (is_replaced(spec, state_->inputs)) return;
     state_->shapes.add_resource(spec);
     state_->chain.resources.push_back(std::move(spec));
 }
@@ -114,7 +117,9 @@ std::string ChainBuilder::splice(Chain part, const SpliceOptions& options) {
         if (!skipped.location.pass.empty()) skipped.location.pass = skipped.name;
         state.chain.skipped.push_back(std::move(skipped));
     }
+    state.chain.notes.insert(state.chain.notes.end(), part.notes.begin(), part.notes.end());
     if (part.passes.empty()) return feed;
+    drop_replaced_textures(part, state.inputs);
     if (!options.location.file.empty()) {
         for (PassSpec& spec : part.passes) {
             spec.location = options.location;

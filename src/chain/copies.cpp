@@ -28,6 +28,20 @@ PassSpec copy_pass(std::string name, std::string source) {
     return {.name = std::move(name), .program = FragmentProgram{{.glsl = glsl}}, .source = std::move(source)};
 }
 
+bool is_replaced(std::string_view texture, const ChainInputs& inputs) {
+    return texture != chain_input && supplied_shape(inputs, texture) != nullptr;
+}
+
+bool is_replaced(const ResourceSpec& resource, const ChainInputs& inputs) {
+    return resource.form == ResourceForm::image && resource.data && !resource.persistent &&
+           is_replaced(resource.name, inputs);
+}
+
+void drop_replaced_textures(Chain& chain, const ChainInputs& inputs) {
+    std::erase_if(chain.textures, [&](const auto& texture) { return is_replaced(texture.first, inputs); });
+    std::erase_if(chain.resources, [&](const ResourceSpec& resource) { return is_replaced(resource, inputs); });
+}
+
 void copy_supplied_images(Chain& chain, const ChainInputs& inputs, const Encoding& input_encoding) {
     std::map<std::string, std::string> copies;
     const auto redirect = [&](std::string& from, std::uint32_t frames_back, bool wants_mips) {

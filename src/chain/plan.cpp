@@ -18,6 +18,7 @@ Chain make_chain(const Recipe& recipe, const ChainInputs& inputs, const Values& 
     if (!recipe.make) throw Error(ErrorCode::invalid_argument, "the recipe has no function that makes its passes");
     Chain chain = make_with_encodings(recipe, inputs, structural_values(recipe, settings));
     if (chain.passes.empty()) throw Error(ErrorCode::invalid_chain, "a chain needs at least one pass");
+    drop_replaced_textures(chain, inputs);
     copy_supplied_images(chain, inputs, encoding_taken(recipe, inputs.encoding));
     check_pass_count(chain.passes.size());
     return chain;
@@ -29,6 +30,7 @@ Plan link_passes(Chain chain, const ChainInputs& inputs, ShapeTable& shapes) {
     std::vector<PassReferences> references = resolve_references(chain, inputs);
     Plan plan{.input = inputs.input, .skipped = std::move(chain.skipped), .resources = list_resources(chain)};
     plan.textures = std::move(chain.textures);
+    plan.notes = std::move(chain.notes);
     plan.passes.reserve(references.size());
     for (std::size_t index = 0; index < references.size(); ++index) {
         const Encoding encoding = *chain.passes[index].encoding;

@@ -30,8 +30,9 @@ std::string to_string(const Shape& shape) {
 }
 
 std::string_view to_string(Meaning meaning) {
-    constexpr std::array names{"time",           "time_delta",  "frame", "pointer",     "far_depth", "reprojection",
-                               "history_params", "target_size", "size",  "quad_matrix", "timestamp"};
+    constexpr std::array names{
+        "time",        "time_delta", "frame",       "pointer",   "far_depth",  "reprojection",      "history_params",
+        "target_size", "size",       "quad_matrix", "timestamp", "frame_rate", "frame_microseconds"};
     return names.at(static_cast<std::size_t>(meaning));
 }
 

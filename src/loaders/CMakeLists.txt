@@ -1,3 +1,10 @@
 find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
 find_package(tomlplusplus REQUIRED)
-frameloom_add_module(loaders PUBLIC frameloom::chain PRIVATE frameloom::effects fmt::fmt tomlplusplus::tomlplusplus)
+if(TARGET frameloom::shader)
+    set(compiler frameloom::shader)
+else()
+    set_source_files_properties(glsl/no_compiler.cpp PROPERTIES COMPILE_DEFINITIONS FRAMELOOM_NO_COMPILER)
+endif()
+frameloom_add_module(loaders PUBLIC frameloom::chain
+    PRIVATE frameloom::effects ${compiler} fmt::fmt tomlplusplus::tomlplusplus $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

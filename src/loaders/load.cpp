@@ -8,27 +8,42 @@
 #include "core/files.hpp"
 #include "loaders/cube/lut.hpp"
 #include "loaders/effect_names.hpp"
-#include "loaders/named_files.hpp"
+#include "loaders/formats.hpp"
+#include "loaders/mpv/blocks.hpp"
 
 namespace frameloom {
 namespace {
 
-bool is_mpv_shader(const std::string& chain) {
+constexpr std::pair<std::string_view, Recipe (*)(const std::filesystem::path&, Sources&)> foreign_loaders[] = {
+    {".slangp", load_slang_preset},   {".slang", load_slang_shader}, {".fs", load_isf},
+    {".json", load_shadertoy_export}, {".frag", load_glsl},          {".glsl", load_glsl},
+};
+
+bool is_mpv_shader(const std::string& chain, const LoadOptions& options) {
     const std::string extension = extension_of(chain);
-    return extension == ".glsl" || extension == ".hook";
+    if (extension != ".glsl") return extension == ".hook";
+    return mpv::has_directive(clean_text(read_file(chain, share_reader(options.read_file).get()), chain));
 }
 
 Recipe load_file_or_effect(const std::string& chain, const LoadOptions& options, Nesting& nesting) {
-    if (extension_of(chain) == ".toml") {
-        return load_nested_text(read_file(chain, share_reader(options.read_file).get()), chain, options, nesting);
+    const std::string extension = extension_of(chain);
+    Sources sources(options, nesting);
+    if (extension == ".toml")
+        return load_nested_text(read_file(chain, sources.reader().get()), chain, options, nesting);
+    if (extension == ".cube") return cube::make_recipe(cube::read_lut(chain, sources.reader().get()), chain);
+    for (const auto& [known, load] : foreign_loaders) {
+        if (extension != known) continue;
+        Recipe recipe = load(chain, sources);
+        recipe.files = sources.paths();
+        return recipe;
     }
-    if (extension_of(chain) == ".cube")
-        return cube::make_recipe(cube::read_lut(chain, share_reader(options.read_file).get()), chain);
     if (chain.find_first_of("./\\") == std::string::npos) return load_effect(chain);
     throw Error(
         ErrorCode::invalid_chain,
         concat("'", chain,
-               "' is not a chain: give a .toml file, an mpv shader (.glsl, .hook), a .cube LUT or an effect's name"),
+               "' is not a chain: give a .toml file, an mpv shader (.glsl, .hook), a RetroArch preset or shader "
+               "(.slangp, .slang), an ISF shader (.fs), a Shadertoy or GLSL shader (.frag, .glsl, .json), a .cube LUT "
+               "or an effect's name"),
         {.file = chain});
 }
 
@@ -60,7 +75,8 @@ Recipe load_nested_chains(std::span<const std::string> chains, const LoadOptions
     for (auto chain = chains.begin(); chain != chains.end();) {
         if (nesting.open_files.empty()) nesting = {};  // The limits are for each file that a host names.
         // Consecutive mpv shaders are one chain, since their passes interleave by hook point.
-        const std::vector<std::filesystem::path> shaders(chain, std::find_if_not(chain, chains.end(), is_mpv_shader));
+        const auto is_mpv = [&](const std::string& file) { return is_mpv_shader(file, options); };
+        const std::vector<std::filesystem::path> shaders(chain, std::find_if_not(chain, chains.end(), is_mpv));
         append_converted(recipes, shaders.empty() ? load_file_or_effect(*chain, options, nesting)
                                                   : load_mpv_files(shaders, options.read_file));
         chain += std::max<std::ptrdiff_t>(1, std::ssize(shaders));

@@ -1,7 +1,6 @@
 #include "loaders/named_files.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <cstring>
 
 #include "loaders/cube/lut.hpp"
@@ -23,60 +22,48 @@ ShaderCode read_shader(const std::filesystem::path& file, const std::shared_ptr<
     return code;
 }
 
-void check_total(const Field& field, std::uint64_t total, std::size_t limit, std::string_view what) {
-    if (total <= limit) return;
-    field.fail(ErrorCode::limit_exceeded,
-               concat("the ", what, " add up to more than the limit of ", limit >> 20, " MiB"));
-}
-
 }  // namespace
 
-std::string extension_of(const std::filesystem::path& file) {
-    std::string extension = file.extension().string();
-    for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-    return extension;
-}
-
 NamedFiles::NamedFiles(const std::filesystem::path& chain_file, const LoadOptions& options, Nesting& nesting)
-    : paths_{chain_file}, options_(options), reader_(share_reader(options.read_file)), nesting_(nesting) {
+    : options_(options), sources_(options, nesting), nesting_(nesting) {
+    sources_.note(chain_file);
     nesting.open_files.push_back(one_spelling(chain_file));
 }
 
 // A host's reader has no links, and the disk knows nothing of its files.
 std::filesystem::path NamedFiles::one_spelling(const std::filesystem::path& file) const {
     std::error_code error;
-    const std::filesystem::path real = reader_ ? std::filesystem::path() : std::filesystem::canonical(file, error);
+    const std::filesystem::path real =
+        sources_.reader() ? std::filesystem::path() : std::filesystem::canonical(file, error);
     return real.empty() ? file.lexically_normal() : real;
 }
 
 std::filesystem::path NamedFiles::locate(const Field& path) const {
-    std::u8string name(path.text().begin(), path.text().end());
+    const std::string& name = path.text();
     if (name.empty()) path.refuse("'", path.key(), "' is blank");
     // In double quotes, the "\t" of "shaders\trail.frag" is a tab.
-    if (std::ranges::any_of(name, [](char8_t letter) { return letter < ' '; })) {
+    if (std::ranges::any_of(name, [](unsigned char letter) { return letter < ' '; })) {
         path.refuse("the path in '", path.key(), "' has a backslash escape; use '/', or put it in single quotes");
     }
-    // A backslash separates folders, as on Windows, unless a file really has one in its name.
-    const std::filesystem::path folder = paths_.front().parent_path();
-    std::error_code ignored;
-    if (reader_ || !std::filesystem::exists(folder / name, ignored)) std::ranges::replace(name, u8'\\', u8'/');
-    return folder / name;
+    return sources_.locate(name, paths().front());
 }
 
 ShaderCode NamedFiles::shader(const Field& path) {
     const std::filesystem::path file = locate(path);
     if (!shaders_.contains(file)) {
-        shaders_.emplace(file, path.at_place([&] { return read_shader(file, reader_); }));
-        paths_.push_back(file);
+        shaders_.emplace(file, path.at_place([&] { return read_shader(file, sources_.reader()); }));
+        sources_.note(file);
     }
     const ShaderCode& code = shaders_.at(file);
-    nesting_.shader_bytes += code.glsl.size() + code.spirv.size() * sizeof(std::uint32_t);
-    check_total(path, nesting_.shader_bytes, max_shader_bytes, "passes' shaders");
+    path.at_place([&] { sources_.count_shader_bytes(code.glsl.size() + code.spirv.size() * sizeof(std::uint32_t)); });
     return code;
 }
 
 ShaderCode NamedFiles::inline_shader(const Field& glsl) const {
-    return {.glsl = glsl.text(), .file = paths_.front(), .first_line = glsl.text_line(), .read_include = reader_};
+    return {.glsl = glsl.text(),
+            .file = paths().front(),
+            .first_line = glsl.text_line(),
+            .read_include = sources_.reader()};
 }
 
 void NamedFiles::check_include(const Field& path, const std::filesystem::path& file) {
@@ -101,35 +88,27 @@ Recipe NamedFiles::chain(const Field& paths) {
         files.push_back(file.string());
     }
     Recipe recipe = paths.at_place([&] { return load_nested_chains(files, options_, nesting_); });
-    paths_.insert(paths_.end(), recipe.files.begin(), recipe.files.end());
+    for (const std::filesystem::path& file : recipe.files) sources_.note(file);
     return recipe;
 }
 
 ResourceSpec NamedFiles::lut(const Field& path) {
     const std::filesystem::path file = locate(path);
-    const cube::Lut lut = cube::read_lut(file, reader_.get());
+    const cube::Lut lut = cube::read_lut(file, sources_.reader().get());
     ResourceSpec texture = path.at_place([&] { return cube::make_texture(lut); });
     texture.location = path.location();
-    paths_.push_back(file);
+    sources_.note(file);
     count_texture_bytes(path, texture.data->size());
     return texture;
 }
 
 std::shared_ptr<const Pixels> NamedFiles::texture(const Field& path) {
-    if (!options_.read_image) {
-        path.fail(ErrorCode::unsupported,
-                  concat("the image '", path.text(), "' needs a host that sets LoadOptions::read_image"));
-    }
     const std::filesystem::path file = locate(path);
-    auto pixels = std::make_shared<const Pixels>(path.at_place([&] { return options_.read_image(file); }));
-    paths_.push_back(file);
-    count_texture_bytes(path, pixels->bytes.size());
-    return pixels;
+    return path.at_place([&] { return sources_.image(file); });
 }
 
 void NamedFiles::count_texture_bytes(const Field& field, std::uint64_t bytes) {
-    nesting_.texture_bytes += bytes;
-    check_total(field, nesting_.texture_bytes, max_texture_bytes, "textures");
+    field.at_place([&] { sources_.count_texture_bytes(bytes); });
 }
 
 }  // namespace frameloom

@@ -8,19 +8,13 @@
 #include "frameloom/loaders/load.hpp"
 
 #include "core/files.hpp"
-#include "loaders/nesting.hpp"
+#include "loaders/sources.hpp"
 #include "loaders/toml/toml_field.hpp"
 
 namespace frameloom {
 
-// Each pass holds a copy of its shader, so these count a file once for each time that it is named.
-inline constexpr std::size_t max_shader_bytes = 256U << 20;
-inline constexpr std::size_t max_texture_bytes = 2048U << 20;
 inline constexpr std::size_t max_includes = 256;
 inline constexpr std::size_t max_include_depth = 16;
-
-// In lower case, with its dot.
-std::string extension_of(const std::filesystem::path& file);
 
 // Reads the files that a chain file names, relative to it.
 class NamedFiles {
@@ -41,16 +35,16 @@ public:
     void count_texture_bytes(const Field& field, std::uint64_t bytes);
 
     // The chain file, then each file that was read.
-    [[nodiscard]] const std::vector<std::filesystem::path>& paths() const { return paths_; }
+    [[nodiscard]] const std::vector<std::filesystem::path>& paths() const { return sources_.paths(); }
+    Sources& sources() { return sources_; }
 
 private:
     [[nodiscard]] std::filesystem::path locate(const Field& path) const;
     [[nodiscard]] std::filesystem::path one_spelling(const std::filesystem::path& file) const;
     void check_include(const Field& path, const std::filesystem::path& file);
 
-    std::vector<std::filesystem::path> paths_;
     const LoadOptions& options_;
-    std::shared_ptr<const FileReader> reader_;
+    Sources sources_;
     std::map<std::filesystem::path, ShaderCode> shaders_;
     Nesting& nesting_;
 };

@@ -15,6 +15,7 @@ class Clock {
 public:
     // History ends when `kept_at` changes, which is the size that it is kept at.
     steps::FrameValues begin(const FrameInfo& frame, Extent input, Extent kept_at) {
+        if (!(frame.frame_rate > 0)) throw Error(ErrorCode::invalid_argument, "a frame's rate must be positive");
         if (state_ && !state_->has_advanced()) now_ = before_;
         state_.reset();
         before_ = now_;
@@ -22,12 +23,13 @@ public:
         now_.history.capture(index, kept_at, frame.camera);
         if (index != now_.index) now_.last_time = now_.time;
         now_.index = index;
-        now_.time = frame.time.value_or(static_cast<double>(index) / default_frame_rate);
+        now_.time = frame.time.value_or(static_cast<double>(index) / frame.frame_rate);
         return {
             .index = index,
             .time = *now_.time,
             .time_delta = std::max(0.0, *now_.time - now_.last_time.value_or(*now_.time)),
             .timestamp = frame.timestamp.value_or(*now_.time),
+            .frame_rate = frame.frame_rate,
             .pointer = frame.pointer,
             .far_depth = frame.reversed_depth ? 0.0F : 1.0F,
             .reprojection = now_.history.reprojection(),
@@ -45,8 +47,6 @@ public:
     }
 
 private:
-    static constexpr double default_frame_rate = 30;
-
     struct Moment {
         FrameHistory history;
         std::optional<std::uint64_t> index;

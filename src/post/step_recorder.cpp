@@ -7,18 +7,18 @@ namespace {
 
 using steps::Step;
 
-VkSamplerCreateInfo sampler_info(Filter filter, Wrap wrap) {
+VkSamplerCreateInfo sampler_info(const Step::Read& read) {
     constexpr std::array address_modes{VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE, VK_SAMPLER_ADDRESS_MODE_REPEAT,
                                        VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT,
                                        VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER};
-    const bool linear = filter == Filter::linear;
+    const bool linear = read.filter == Filter::linear;
     return {
         .sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
         .magFilter = linear ? VK_FILTER_LINEAR : VK_FILTER_NEAREST,
         .minFilter = linear ? VK_FILTER_LINEAR : VK_FILTER_NEAREST,
-        .mipmapMode = linear ? VK_SAMPLER_MIPMAP_MODE_LINEAR : VK_SAMPLER_MIPMAP_MODE_NEAREST,
-        .addressModeU = address_modes.at(index_of(wrap)),
-        .addressModeV = address_modes.at(index_of(wrap)),
+        .mipmapMode = linear && read.blend_mips ? VK_SAMPLER_MIPMAP_MODE_LINEAR : VK_SAMPLER_MIPMAP_MODE_NEAREST,
+        .addressModeU = address_modes.at(index_of(read.wrap)),
+        .addressModeV = address_modes.at(index_of(read.wrap)),
         .maxLod = VK_LOD_CLAMP_NONE,
         .borderColor = VK_BORDER_COLOR_FLOAT_TRANSPARENT_BLACK,
     };
@@ -40,7 +40,7 @@ StepRecorder::StepRecorder(vulkan::Backend& backend, const steps::PlanShaders& s
 }
 
 vulkan::Unique<VkSampler>& StepRecorder::sampler_for(const Step::Read& read) {
-    return samplers_.at(index_of(read.filter)).at(index_of(read.wrap));
+    return samplers_[{read.filter, read.wrap, read.blend_mips}];
 }
 
 void StepRecorder::create_samplers() {
@@ -50,7 +50,7 @@ void StepRecorder::create_samplers() {
             if (sampler_for(read)) continue;
             sampler_for(read) =
                 vulkan::Unique<VkSampler>::make(backend_.handles().device, vk.vkCreateSampler, vk.vkDestroySampler,
-                                                sampler_info(read.filter, read.wrap), "create a sampler");
+                                                sampler_info(read), "create a sampler");
         }
     }
 }

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include "frameloom/post/post_stack.hpp"
@@ -55,7 +57,7 @@ private:
     std::span<const steps::Step> steps_;
     std::span<const Pipeline* const> pipelines_;
 
-    std::array<std::array<vulkan::Unique<VkSampler>, 4>, 2> samplers_;  // By filter and wrap.
+    std::map<std::tuple<Filter, Wrap, bool>, vulkan::Unique<VkSampler>> samplers_;
     vulkan::Unique<VkDescriptorPool> pool_;
     std::vector<VkDescriptorSet> sets_;  // By slot, then step.
     vulkan::Buffer uniforms_;            // By slot, then step, then block.

@@ -39,6 +39,7 @@ struct Member {
     std::uint32_t row_stride = 4;  // Bytes between components, between columns and between array elements.
     std::uint32_t column_stride = 0;
     std::uint32_t array_stride = 0;
+    bool read = true;  // False only if no code can reach it.
 
     [[nodiscard]] std::uint32_t components() const { return rows * columns * count; }
 

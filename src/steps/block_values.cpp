@@ -1,6 +1,7 @@
 #include "steps/block_values.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 
 #include "chain/builtin_values.hpp"
@@ -29,6 +30,10 @@ Numbers numbers_of(Meaning meaning, std::uint32_t modulus, const FrameValues& fr
             return {frame.time_delta};
         case Meaning::timestamp:
             return {frame.timestamp};
+        case Meaning::frame_rate:
+            return {frame.frame_rate};
+        case Meaning::frame_microseconds:
+            return {std::min<double>(std::round(1e6 / frame.frame_rate), INT32_MAX)};
         case Meaning::frame:
             return {static_cast<double>((modulus > 0 ? frame.index % modulus : frame.index) % (1U << 31))};
         case Meaning::pointer:
@@ -54,6 +59,7 @@ Value first_value(const PlannedValue& bound, const shader::Member& member) {
     const double height = bound.extent.height;
     switch (bound.meaning) {
         case Meaning::frame:
+        case Meaning::frame_microseconds:
             return 0;
         case Meaning::pointer:
         case Meaning::history_params:
@@ -69,6 +75,7 @@ Value first_value(const PlannedValue& bound, const shader::Member& member) {
         case Meaning::time:
         case Meaning::time_delta:
         case Meaning::timestamp:
+        case Meaning::frame_rate:
         case Meaning::far_depth:
             break;
     }
@@ -160,6 +167,7 @@ std::string unfilled_warning(const shader::Member& member, const PlannedPass& pa
 BlockValues::BlockValues(const shader::Block& block, const PlannedPass& pass, std::vector<std::string>& warnings)
     : bytes_(block.bytes) {
     for (const shader::Member& member : block.members) {
+        if (pass.spec.foreign && !member.read) continue;
         if (const std::optional<PlannedValue> bound = find_bound(member.name, pass)) {
             put_checked(member, first_value(*bound, member), pass.spec, bytes_);
             if (changes_each_frame(bound->meaning)) per_frame_.push_back({&member, bound->meaning, bound->modulus});

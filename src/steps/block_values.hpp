@@ -20,6 +20,7 @@ struct FrameValues {
     double time = 0;
     double time_delta = 0;
     double timestamp = 0;
+    double frame_rate = 30;
     std::array<float, 4> pointer{};
     float far_depth = 1;
     Matrix reprojection = identity_matrix;

@@ -13,7 +13,8 @@ std::vector<Step::Read> reads_of(const PlannedPass& pass, const PassShader& fitt
         // At a texel's centre the filters differ only by the rounding of the UV, which would keep a copy from being
         // exact and let a NaN leak into its neighbours.
         const bool at_centres = sampler.own_texel_only && images[image].extent == pass.shape.extent && levels == 1;
-        reads.push_back({sampler.binding, image, at_centres ? Filter::nearest : input.filter, input.wrap, levels});
+        reads.push_back({sampler.binding, image, at_centres ? Filter::nearest : input.filter, input.wrap, levels,
+                         input.blend_mips || levels == 1});
     }
     return reads;
 }

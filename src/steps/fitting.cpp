@@ -29,11 +29,18 @@ void check_form(const PlannedPass& pass, std::string_view variable, ResourceForm
 std::size_t input_for(const shader::Sampler& sampler, const PlannedPass& pass) {
     const auto named = std::ranges::find(pass.inputs, sampler.name, &PlannedInput::sampler);
     if (named != pass.inputs.end()) return named - pass.inputs.begin();
-    if (sampler.declared_set == 0 && sampler.declared_binding < pass.inputs.size()) return sampler.declared_binding;
+    if (pass.spec.foreign && !sampler.used) return 0;
+    if (!pass.spec.foreign && sampler.declared_set == 0 && sampler.declared_binding < pass.inputs.size())
+        return sampler.declared_binding;
 
     std::vector<std::string_view> names;
     names.reserve(pass.inputs.size());
     for (const PlannedInput& input : pass.inputs) names.emplace_back(input.sampler);
+    if (pass.spec.foreign) {
+        refuse_misfit(pass, "samples '", sampler.name,
+                      "', which is no texture of the chain and no pass that runs before it",
+                      did_you_mean(sampler.name, names));
+    }
     refuse_misfit(pass, "binds nothing to the sampler '", sampler.name, "' (set ", sampler.declared_set, ", binding ",
                   sampler.declared_binding, ") of its shader; add an entry for it to the pass's inputs",
                   did_you_mean(sampler.name, names));

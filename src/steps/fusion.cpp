@@ -12,7 +12,8 @@ namespace {
 constexpr std::size_t max_fused_passes = 8;
 
 bool same_input(const Step::Read& a, const Step::Read& b) {
-    return a.image == b.image && a.filter == b.filter && a.wrap == b.wrap && a.levels == b.levels;
+    return a.image == b.image && a.filter == b.filter && a.wrap == b.wrap && a.levels == b.levels &&
+           a.blend_mips == b.blend_mips;
 }
 
 std::uint64_t transient_bytes(const PlannedPass& pass) {

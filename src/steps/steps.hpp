@@ -20,6 +20,7 @@ struct Step {
         Filter filter = Filter::linear;
         Wrap wrap = Wrap::clamp;
         std::uint32_t levels = 1;  // The mips that it sees.
+        bool blend_mips = true;
     };
     struct Target {
         std::uint32_t binding = 0;  // Of a dispatch; a draw has one attachment instead.

@@ -39,6 +39,7 @@ void warn_of_unread_passes(const Plan& plan, const PlanShaders& shaders, std::ve
     }
     const std::vector<PassLife> lives = find_liveness(uses);
     for (std::size_t index = 0; index < plan.passes.size(); ++index) {
+        if (plan.passes[index].spec.foreign) continue;
         if (lives[index].last_reader >= 0 || std::ranges::any_of(shaders.passes[index].storage, &StorageUse::written))
             continue;
         warnings.push_back(about_pass(plan.passes[index].spec,
@@ -50,8 +51,13 @@ void warn_of_unread_passes(const Plan& plan, const PlanShaders& shaders, std::ve
 void warn_of_unused_values(const Recipe& recipe, const Plan& plan, const PlanShaders& shaders,
                            std::vector<std::string>& warnings) {
     std::map<std::string_view, MemberNames> members_by_owner;
+    std::set<std::string_view> foreign_owners;
     for (std::size_t index = 0; index < plan.passes.size(); ++index) {
         const PassSpec& pass = plan.passes[index].spec;
+        if (pass.foreign) {
+            foreign_owners.insert(pass.owner);
+            continue;
+        }
         MemberNames members = members_of(*shaders.passes[index].shader);
         for (const auto& [name, value] : pass.push) {
             if (members.contains(name)) continue;
@@ -62,7 +68,8 @@ void warn_of_unused_values(const Recipe& recipe, const Plan& plan, const PlanSha
     }
     for (const Parameter& parameter : recipe.parameters) {
         const MemberNames& members = members_by_owner[parameter.owner];
-        if (parameter.structural || members.contains(parameter.name)) continue;
+        if (parameter.structural || foreign_owners.contains(parameter.owner) || members.contains(parameter.name))
+            continue;
         warnings.push_back(concat("no shader declares the parameter '", parameter.owner,
                                   parameter.owner.empty() ? "" : ".", parameter.name, "'",
                                   nearest_member(parameter.name, members)));

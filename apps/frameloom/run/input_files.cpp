@@ -77,6 +77,7 @@ std::optional<InputFrame> InputFiles::read() {
         .camera = camera_at(index),
         .reversed_depth = options_.reversed_depth,
         .output_size = output_size_of(frame),
+        .frame_rate = av_q2d(info().frame_rate),
     };
     if (!first_timestamp_) first_timestamp_ = (index == 0 ? frame.moment : moment_at(0).value_or(Moment{})).timestamp;
     frame.seconds = static_cast<double>(frame.moment.timestamp - *first_timestamp_) * av_q2d(info().time_base);

@@ -99,6 +99,7 @@ struct Plan {
     std::vector<SkippedPass> skipped;
     std::vector<PlannedResource> resources;  ///< The chain's own, then its textures.
     Encoding input_encoding;
+    std::vector<std::string> notes;
 
     [[nodiscard]] const PlannedPass& output() const { return passes.back(); }
     /// The pass of that name, or null.

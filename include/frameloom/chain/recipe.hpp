@@ -28,6 +28,7 @@ struct Parameter {
     std::vector<std::string> choices;  ///< Names for the integers 0, 1, 2 and so on.
     std::string owner;                 ///< Tells parameters of one name apart, as "OWNER.NAME".
     std::string declared_by;           ///< The name of the nested recipe that it came from, which also serves as OWNER.
+    bool is_color = false;  ///< Its three or four numbers are red, green, blue and alpha, so a colour picker suits it.
 };
 
 /// "OWNER.NAME", or "NAME" if it has no owner.
@@ -47,7 +48,8 @@ struct PlaneEncoding {
 /// What the host feeds a chain and asks of it.
 struct ChainInputs {
     Shape input;
-    /// Further images by their "@" names. One of unknown shape cannot be a source or an anchor.
+    /// Further images by their "@" names. One of unknown shape cannot be a source or an anchor. One of known shape
+    /// takes the place of a chain's own texture of that name.
     std::map<std::string, std::optional<Shape>, std::less<>> externals{{"@motion", {}}, {"@depth", {}}};
     std::optional<PlaneEncoding> planes;  ///< Set where `externals` also holds the input as "@luma" and "@chroma".
     std::optional<Extent> output_size;
@@ -85,6 +87,7 @@ struct Chain {
     Textures textures;
     std::vector<SkippedPass> skipped;
     std::vector<ResourceSpec> resources;
+    std::vector<std::string> notes;  ///< For the user: what the chain asks for and does not get, such as sound.
 };
 
 /// Whether shaders see linear light or a file's own values.

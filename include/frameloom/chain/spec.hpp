@@ -92,7 +92,8 @@ struct PassInput {
     /// Reads `from` as it was that many frames ago, and as zeros before that. It may be any pass, "@input", an
     /// external of known shape or a persistent resource; the plan keeps as many frames as are read.
     std::uint32_t frames_back = 0;
-    bool mips = false;  ///< Sees every mip of `from`, which the plan then makes. Other readers are not affected.
+    bool mips = false;       ///< Sees every mip of `from`, which the plan then makes. Other readers are not affected.
+    bool blend_mips = true;  ///< Whether a linear filter also mixes two mips, or takes the nearest one.
 
     bool operator==(const PassInput&) const = default;
 };
@@ -107,17 +108,19 @@ struct PassStorage {
 
 /// What Frameloom can fill a member of a shader's block with. Later releases may add meanings.
 enum class Meaning : std::uint8_t {
-    time,            ///< In seconds.
-    time_delta,      ///< Seconds since the last frame; 0 in the first, and where time has stepped back.
-    frame,           ///< The frame's index.
-    pointer,         ///< Its UV, then 1 while a button is held, then 0.
-    far_depth,       ///< "@depth" at the far plane.
-    reprojection,    ///< From this frame's clip space to the last one's.
-    history_params,  ///< The input's width and height, 1 if history is available, and 0.
-    target_size,     ///< Width, height and their inverses; a member of two components gets the first two.
-    size,            ///< The same of `BoundValue::size`.
-    quad_matrix,     ///< Takes the quad of a vertex shader, from 0 to 1, onto the whole target.
-    timestamp,       ///< When a video shows the frame, in seconds; `time` where the host does not say.
+    time,                ///< In seconds.
+    time_delta,          ///< Seconds since the last frame; 0 in the first, and where time has stepped back.
+    frame,               ///< The frame's index.
+    pointer,             ///< Its UV, then 1 while a button is held, then 0.
+    far_depth,           ///< "@depth" at the far plane.
+    reprojection,        ///< From this frame's clip space to the last one's.
+    history_params,      ///< The input's width and height, 1 if history is available, and 0.
+    target_size,         ///< Width, height and their inverses; a member of two components gets the first two.
+    size,                ///< The same of `BoundValue::size`.
+    quad_matrix,         ///< Takes the quad of a vertex shader, from 0 to 1, onto the whole target.
+    timestamp,           ///< When a video shows the frame, in seconds; `time` where the host does not say.
+    frame_rate,          ///< Frames a second.
+    frame_microseconds,  ///< How long a frame lasts at that rate, as an integer.
 };
 
 /// As chain files spell it.
@@ -188,6 +191,9 @@ struct PassSpec {
     /// Of its target. Nothing is converted to it. By default that of its source, with the recipe's `output`.
     std::optional<Encoding> encoding;
     Location location;  ///< `origin` as fields, for `Error::location`. Messages use it where `origin` is empty.
+    /// For a loader that offers a shader all that its format has. Samplers are then matched by name alone, and there
+    /// is no warning of what the shader leaves unused.
+    bool foreign = false;
 
     bool operator==(const PassSpec&) const = default;
 };

@@ -25,9 +25,9 @@ struct LoadOptions {
 [[nodiscard]] Recipe load_chain_text(std::string_view text, const std::filesystem::path& file,
                                      const LoadOptions& options = {});
 
-/// What the command line does with its CHAIN arguments: each is a chain file, an mpv user shader, a `.cube` LUT or
-/// an effect's name, and they run in order with colour converted where their modes differ. Throws `io` or
-/// `invalid_chain`.
+/// What the command line does with its CHAIN arguments: each is a chain file, an mpv user shader, a RetroArch preset or
+/// shader, an ISF, Shadertoy or plain GLSL shader, a `.cube` LUT or an effect's name. They run in order, with colour
+/// converted where their modes differ. Throws `io`, `invalid_chain` or `invalid_shader`.
 [[nodiscard]] Recipe load_chains(std::span<const std::string> chains, const LoadOptions& options = {});
 
 }  // namespace frameloom

@@ -47,7 +47,7 @@ struct PostOptions {
 /// What a frame is, apart from its pictures.
 struct FrameInfo {
     std::optional<std::uint64_t> index;  ///< `flFrame`; by default the next. Repeating one redoes that frame.
-    std::optional<double> time;          ///< `flTime`, in seconds. By default the index over 30.
+    std::optional<double> time;          ///< `flTime`, in seconds. By default the index over `frame_rate`.
     std::array<float, 4> pointer{};      ///< `flPointer`: its UV, then 1 while a button is held, then 0.
     Matrix camera = identity_matrix;     ///< The view-projection, without jitter.
     bool reversed_depth = false;         ///< `flFarDepth` is 0 instead of 1.
@@ -57,6 +57,7 @@ struct FrameInfo {
     std::optional<Encoding> encoding;         ///< Of the input, as for `ChainInputs::encoding`.
     std::optional<double> timestamp;          ///< For `Meaning::timestamp`, in seconds. By default `time`.
     std::optional<Encoding> output_encoding;  ///< What `effects::convert_encoding()` converts to.
+    double frame_rate = 30;                   ///< For `Meaning::frame_rate`. It must be positive.
 };
 
 /// A chain's resource in a graph. One of the two is set.

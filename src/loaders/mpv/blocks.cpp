@@ -8,8 +8,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "chain/refusals.hpp"
 #include "core/text.hpp"
+#include "loaders/place.hpp"
 
 namespace frameloom::mpv {
 namespace {
@@ -30,7 +30,7 @@ Directive read_directive(std::string_view text, Place place) {
 }  // namespace
 
 void Place::fail(std::string_view message, ErrorCode code) const {
-    throw Error(code, concat(place_text(location()), ": ", message), location());
+    fail_at(location(), code, message);
 }
 
 std::string_view Directive::name() const {
@@ -69,6 +69,16 @@ std::size_t Directive::one_of(std::span<const std::string_view> options) const {
 
 void Directive::refuse(std::span<const std::string_view> known_keys) const {
     place.fail(concat("unknown directive '//!", key, "' in this block", did_you_mean(key, known_keys)));
+}
+
+bool has_directive(std::string_view text) {
+    for (std::size_t at = text.find(directive_mark); at != std::string_view::npos;
+         at = text.find(directive_mark, at + 1)) {
+        const std::size_t before = at == 0 ? std::string_view::npos : text.find_last_not_of(" \t", at - 1);
+        const std::string_view first = text.substr(at + directive_mark.size(), 1);
+        if ((before == std::string_view::npos || text[before] == '\n') && first >= "A" && first <= "Z") return true;
+    }
+    return false;
 }
 
 std::vector<Block> split_blocks(std::string_view file, std::string_view text) {

@@ -58,6 +58,9 @@ struct Block {
     Place body_place;
 };
 
+// Whether a line begins with "//!" and a capital, which tells an mpv shader from other GLSL.
+bool has_directive(std::string_view text);
+
 // Text before the first directive is a comment. `text` has LF line ends.
 std::vector<Block> split_blocks(std::string_view file, std::string_view text);
 

@@ -83,7 +83,7 @@ ShaderFile::ShaderFile(std::string file_name, std::string_view bytes, std::strin
     : name(std::move(file_name)), text(without_trailing_blanks(clean_text(bytes, name))), owner(std::move(owner_name)) {
     const std::vector<Block> blocks = split_blocks(name, text);
     if (blocks.empty()) {
-        Place{name}.fail("this is no mpv user shader: it has no '//!HOOK' line. Plain GLSL runs from a chain file");
+        Place{name}.fail("this is no mpv user shader: it has no '//!HOOK' line");
     }
     for (const Block& block : blocks) {
         const std::string_view kind = block.directives.front().key;

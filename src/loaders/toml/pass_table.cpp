@@ -4,6 +4,7 @@
 
 #include "chain/parameters.hpp"
 #include "loaders/effect_names.hpp"
+#include "loaders/glsl/shadertoy.hpp"
 #include "loaders/toml/common_keys.hpp"
 
 namespace frameloom {
@@ -18,18 +19,19 @@ PassInput read_input(const Field& table) {
     if (!table.is_table()) {
         table.refuse("each of 'inputs' must be a table, as in { sampler = \"blurTex\", from = \"blur\" }");
     }
-    table.allow_keys({"sampler", "from", "previous_frame", "frames_back", "mips", "filter", "wrap"});
+    table.allow_keys({"sampler", "from", "previous_frame", "frames_back", "mips", "blend_mips", "filter", "wrap"});
     PassInput input{.sampler = table.require("sampler").name(), .from = table.require("from").name()};
     input.previous_frame = read_flag(table, "previous_frame");
     if (const auto field = table.find("frames_back")) input.frames_back = field->whole();
     input.mips = read_flag(table, "mips");
+    input.blend_mips = !table.find("blend_mips") || read_flag(table, "blend_mips");
     read_sampling(table, input.filter, input.wrap);
     return input;
 }
 
 Meaning read_meaning(const Field& field) {
     std::vector<std::string_view> names;
-    for (int index = 0; index <= static_cast<int>(Meaning::timestamp); ++index) {
+    for (int index = 0; index <= static_cast<int>(Meaning::frame_microseconds); ++index) {
         names.push_back(to_string(static_cast<Meaning>(index)));
     }
     return static_cast<Meaning>(field.choice(names));
@@ -130,6 +132,9 @@ void read_shader_pass(const Field& table, NamedFiles& files, ColorMode color, Pa
     spec.persistent = read_flag(table, "persistent");
     spec.frame_history = read_flag(table, "frame_history");
     spec.program = read_program(table, files);
+    if (const auto* program = std::get_if<FragmentProgram>(&spec.program);
+        program != nullptr && !program->vertex && glsl::is_shadertoy(program->code.glsl))
+        glsl::make_shadertoy_pass(spec, ShaderCode(program->code), files.sources());
 }
 
 void set_effect_default(Recipe& effect, std::string_view kind, const Field& field) {

@@ -119,30 +119,51 @@ Location place_of_first(const std::string& errors, const std::string& main_file)
     return location;
 }
 
-}  // namespace
-
-Translation translate(const Glsl& source) {
+template <class Run>
+auto run_shaderc(const Glsl& source, std::vector<IncludedFile>& includes, const Run& run) {
     constexpr shaderc_shader_kind kinds[] = {shaderc_vertex_shader, shaderc_fragment_shader, shaderc_compute_shader};
-    Translation translation;
     shaderc::CompileOptions options;
     // Newer targets turn `discard` and work-group sizes into forms that need optional device features.
     options.SetTargetEnvironment(shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_1);
     options.SetForcedVersionProfile(460, shaderc_profile_core);
     options.SetSuppressWarnings();
-    options.SetIncluder(std::make_unique<Includer>(translation.includes, source.read_include));
+    options.SetIncluder(std::make_unique<Includer>(includes, source.read_include));
 
     const std::string name = source.file.string();
     const std::string text =
         concat(std::string(std::max(source.first_line, 1U) - 1, '\n'), clean_text(source.text, name), "\n");
-    // glslang parses GLSL's built-ins anew whenever no compiler is alive, which takes longer than most shaders do.
+    auto result = run(text, kinds[static_cast<int>(source.kind)], name.c_str(), options);
+    if (result.GetCompilationStatus() != shaderc_compilation_status_success)
+        fail_to_compile(result.GetErrorMessage(), name);
+    return result;
+}
+
+// glslang parses GLSL's built-ins anew whenever no compiler is alive, which takes longer than most shaders do.
+const shaderc::Compiler& the_compiler() {
     static const shaderc::Compiler compiler;
-    const auto result = compiler.CompileGlslToSpv(text, kinds[static_cast<int>(source.kind)], name.c_str(), options);
-    if (result.GetCompilationStatus() != shaderc_compilation_status_success) {
-        const std::string errors = first_errors(result.GetErrorMessage());
-        throw Error(ErrorCode::invalid_shader, errors, place_of_first(errors, name));
-    }
+    return compiler;
+}
+
+}  // namespace
+
+void fail_to_compile(const std::string& log, const std::string& file) {
+    const std::string errors = first_errors(log);
+    throw Error(ErrorCode::invalid_shader, errors, place_of_first(errors, file));
+}
+
+Translation translate(const Glsl& source) {
+    Translation translation;
+    const auto result = run_shaderc(source, translation.includes, [](const auto&... arguments) {
+        return the_compiler().CompileGlslToSpv(arguments...);
+    });
     translation.spirv.assign(result.begin(), result.end());
     return translation;
+}
+
+std::string preprocess(const Glsl& source, std::vector<IncludedFile>& includes) {
+    const auto result = run_shaderc(
+        source, includes, [](const auto&... arguments) { return the_compiler().PreprocessGlsl(arguments...); });
+    return {result.begin(), result.end()};
 }
 
 }  // namespace frameloom::shader

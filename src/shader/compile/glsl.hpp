@@ -21,4 +21,10 @@ struct Translation {
 // Runs shaderc. Throws `invalid_shader` with its messages, each at a file and line.
 Translation translate(const Glsl& source);
 
+// The same as far as the text with its includes, macros and conditions resolved.
+std::string preprocess(const Glsl& source, std::vector<IncludedFile>& includes);
+
+// Throws `invalid_shader` with the first lines of the log that read "file:line: error: message".
+[[noreturn]] void fail_to_compile(const std::string& log, const std::string& file);
+
 }  // namespace frameloom::shader

@@ -28,7 +28,11 @@ void merge_members(Block& shared, const Block& other) {
         });
         if (clash == shared.members.end()) {
             shared.members.push_back(member);
-        } else if (*clash != member) {
+            continue;
+        }
+        Member alike = member;
+        alike.read = clash->read |= member.read;
+        if (*clash != alike) {
             refuse(concat("its stages share the block '", shared.name, "', but the vertex stage's '", member.name,
                           "' lies on the fragment stage's '", clash->name, "'; declare the block alike in both"));
         }

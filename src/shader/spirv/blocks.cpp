@@ -1,6 +1,7 @@
 #include "shader/spirv/blocks.hpp"
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "frameloom/core/error.hpp"
 
@@ -18,11 +19,20 @@ struct Placement {
     Word matrix_stride = 0;
     bool row_major = false;
     int depth = 0;
+    bool read = true;
 };
 
 class MemberLister {
 public:
-    MemberLister(const Index& index, Block& block) : index_(index), block_(block) {}
+    MemberLister(const Index& index, Id variable, Block& block) : index_(index), block_(block) {
+        for (const Index::Use& use : index.uses(variable)) {
+            if (use.by->op == spv::OpAccessChain && use.by->operands.size() > 1) {
+                reached_.insert(index[(*use.by)[1]][0]);
+            } else {
+                is_used_whole_ = true;
+            }
+        }
+    }
 
     void add(const Instruction& type, const Placement& place) {
         if (place.depth > max_nesting || ++visited_ > max_block_members) refuse_size();
@@ -53,7 +63,8 @@ private:
                  .offset = place.offset + decoration(spv::DecorationOffset).value_or(0),
                  .matrix_stride = decoration(spv::DecorationMatrixStride).value_or(0),
                  .row_major = decoration(spv::DecorationRowMajor).has_value(),
-                 .depth = place.depth + 1});
+                 .depth = place.depth + 1,
+                 .read = place.depth > 0 ? place.read : is_used_whole_ || reached_.contains(member)});
         }
     }
 
@@ -70,7 +81,7 @@ private:
         }
         for (Word number = 0; number < length[0]; ++number) {
             add(element, {concat(place.name, "[", number, "]"), place.offset + std::uint64_t{number} * stride,
-                          place.matrix_stride, place.row_major, place.depth + 1});
+                          place.matrix_stride, place.row_major, place.depth + 1, place.read});
         }
     }
 
@@ -92,7 +103,8 @@ private:
                       .offset = static_cast<Word>(place.offset),
                       .row_stride = width,
                       .column_stride = is_matrix ? place.matrix_stride : 0,
-                      .array_stride = array_stride};
+                      .array_stride = array_stride,
+                      .read = place.read};
         if (is_matrix && place.row_major) std::swap(member.row_stride, member.column_stride);
         const auto span = [](std::uint64_t items, Word stride) { return (items - 1) * stride; };
         const std::uint64_t end = place.offset + span(count, array_stride) +
@@ -112,16 +124,19 @@ private:
     const Index& index_;
     Block& block_;
     std::size_t visited_ = 0;
+    std::unordered_set<Word> reached_;  // The block's own members that code points into.
+    bool is_used_whole_ = false;
 };
 
 }  // namespace
 
-void reflect_members(const Index& index, const Instruction& type, Block& block) {
-    MemberLister(index, block).add(type, {});
+void reflect_members(const Index& index, const Instruction& variable, Block& block) {
+    MemberLister(index, variable.result, block).add(index.pointee(variable), {});
 }
 
-void reflect_buffer(const Index& index, const Instruction& type, StorageBuffer& buffer) {
-    reflect_members(index, type, buffer);
+void reflect_buffer(const Index& index, const Instruction& variable, StorageBuffer& buffer) {
+    reflect_members(index, variable, buffer);
+    const Instruction& type = index.pointee(variable);
     if (type.operands.empty()) return;
     const Instruction& last = index[type.operands.back().word];
     if (last.op != spv::OpTypeRuntimeArray) return;

@@ -89,12 +89,12 @@ private:
             return read_buffer(variable, type, resource);
         }
         if (storage == spv::StorageClassUniform && is_block) {
-            reflect_members(index_, type, shader_.uniform_blocks.emplace_back(Block{bind(variable, resource)}));
+            reflect_members(index_, variable, shader_.uniform_blocks.emplace_back(Block{bind(variable, resource)}));
             return true;
         }
         if (storage != spv::StorageClassPushConstant || !is_block) return false;
         if (!shader_.push_constants || !shader_.push_constants->used) {
-            reflect_members(index_, type, shader_.push_constants.emplace(Block{resource}));
+            reflect_members(index_, variable, shader_.push_constants.emplace(Block{resource}));
         } else if (resource.used) {
             refuse("it has two blocks of push constants; merge them");
         }
@@ -124,7 +124,7 @@ private:
         const auto [read, written] = note_accesses(variable, resource);
         StorageBuffer buffer{{bind(variable, resource)}, read, written};
         buffer.name = index_.name(type.result);
-        if (buffer.used) reflect_buffer(index_, type, buffer);
+        if (buffer.used) reflect_buffer(index_, variable, buffer);
         shader_.storage_buffers.push_back(std::move(buffer));
         return true;
     }

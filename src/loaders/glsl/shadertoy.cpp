@@ -1,0 +1,62 @@
+#include "loaders/glsl/shadertoy.hpp"
+
+#include <algorithm>
+
+#include "core/glsl_text.hpp"
+#include "core/text.hpp"
+
+namespace frameloom::glsl {
+
+bool is_shadertoy(std::string_view glsl) {
+    if (glsl.find("mainImage") == std::string_view::npos) return false;
+    const std::vector<std::string_view> tokens = split_tokens(glsl);
+    // An include may hold the `main` of a shader that was wrapped by hand.
+    const bool ends_in_include = tokens.size() > 1 && tokens[tokens.size() - 2] == "include";
+    return std::ranges::count(tokens, "mainImage") > 0 && std::ranges::count(tokens, "main") == 0 && !ends_in_include;
+}
+
+shader::Surroundings shadertoy_surroundings(const shader::OpenGlText& text, bool is_opaque) {
+    shader::Surroundings around;
+    const std::vector<std::string_view> tokens = split_tokens(text.text);
+    std::string sizes;
+    for (std::size_t channel = 0; channel < channel_count; ++channel) {
+        const std::string name = concat("iChannel", channel);
+        const auto first = std::ranges::find(tokens, name);
+        const bool is_declared = first != tokens.end() && first != tokens.begin() && first[-1].starts_with("sampler");
+        if (!is_declared) around.before += concat("uniform sampler2D ", name, ";\n");
+        // Asking for the size of a channel that nothing samples would call for an image.
+        sizes += concat(channel > 0 ? ", " : "", first == tokens.end() || is_declared
+                                                     ? "vec3(flTargetSize.xy, 1)"
+                                                     : concat("vec3(textureSize(", name, ", 0), 1)"));
+    }
+    const std::string mouse = "(flPointer.xyz == vec3(0) ? vec2(0) : flUp(flPointer.xy) * flTargetSize.xy)";
+    around.supplied = {
+        {"iResolution", "vec3", "vec3(flTargetSize.xy, 1)"},
+        {"iTime", "float", "flTime"},
+        {"iGlobalTime", "float", "flTime"},
+        {"iTimeDelta", "float", "flTimeDelta > 0.0 ? flTimeDelta : 1.0 / flFrameRate"},
+        {"iFrameRate", "float", "flFrameRate"},
+        {"iFrame", "int", "flFrame"},
+        {"iMouse", "vec4", concat("vec4(", mouse, ", ", mouse, " * (flPointer.z > 0.0 ? 1.0 : -1.0))")},
+        {"iDate", "vec4", concat("vec4(", date_value, ") - vec4(0, 1, 0, 0)")},
+        {"iSampleRate", "float", "44100.0"},
+        {"iChannelTime", "float[4]", "flTime, flTime, flTime, flTime"},
+        {"iChannelResolution", "vec3[4]", sizes},
+    };
+    if (text.words.contains("mainImage") && !text.words.contains("main")) {
+        around.after = concat(
+            "out vec4 flColor; void main() { vec4 flOwn = vec4(0, 0, 0, 1); mainImage(flOwn, gl_FragCoord.xy); flColor "
+            "= ",
+            is_opaque ? "vec4(flOwn.rgb, 1); }" : "flOwn; }");
+    }
+    return around;
+}
+
+void make_shadertoy_pass(PassSpec& spec, const ShaderCode& code, Sources& sources) {
+    const shader::OpenGlText text = read_stage(shader::ShaderKind::fragment, code, sources);
+    OpenGlProgram linked = link_program(shader::compile_opengl(text, shadertoy_surroundings(text, false)), code.file);
+    spec.program = std::move(linked.program);
+    spec.bind.insert(spec.bind.end(), linked.bind.begin(), linked.bind.end());
+}
+
+}  // namespace frameloom::glsl
