@@ -111,15 +111,17 @@ struct Shader {
     BlockLayout layout = BlockLayout::standard;
     std::vector<std::string> features;  // What it needs that Vulkan leaves optional, as "shaderFloat64".
 
-    std::string draw_only;      // Why no dispatch can stand in for this fragment shader; empty if one can.
-    std::uint32_t samples = 0;  // Sampling instructions in the code, and all instructions: a measure of its weight.
+    std::string draw_only;         // Why no dispatch can stand in for this fragment shader; empty if one can.
+    bool can_be_emulated = false;  // Nothing but derivatives and `discard` stands in the way; see emulate.hpp.
+    bool needs_quads = false;      // Its kernel must shade each 2x2 texels in one quad of a subgroup.
+    std::uint32_t samples = 0;     // Sampling instructions in the code, and all instructions: a measure of its weight.
     std::uint32_t operations = 0;
     bool has_loops = false;
     bool has_uv_offsets = false;  // Whether it adds constants other than zero to its UV.
 
     // These are set by `combine_stages`.
     Spirv vertex_spirv;  // Draws four vertices as a triangle strip, with no vertex buffer, and shares the bindings.
-    Spirv kernel_spirv;  // Both stages as one fragment shader that reads only the UV; empty if `draw_only`.
+    Spirv kernel_spirv;  // Both stages as one fragment shader that reads only the UV; empty unless `can_be_emulated`.
     bool covers_target = true;  // False if the quad may leave texels of the target unwritten.
     std::uint32_t varying_locations = 0;
 

@@ -46,6 +46,13 @@ std::vector<PassUse> uses_of(const Plan& plan, std::span<const CompiledPass> pas
 
 }  // namespace
 
+std::vector<bool> CompiledPass::mipped() const {
+    std::vector<bool> flags;
+    flags.reserve(reads.size());
+    for (const Step::Read& read : reads) flags.push_back(read.levels > 1);
+    return flags;
+}
+
 std::vector<CompiledPass> describe_passes(const Plan& plan, const PlanShaders& shaders, const ImageTable& images,
                                           const Taps& taps) {
     std::vector<CompiledPass> passes;

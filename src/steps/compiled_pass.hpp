@@ -19,6 +19,9 @@ struct CompiledPass {
     std::shared_ptr<const shader::Shader> adapted;  // Takes the fitted shader's place; see fallbacks.hpp.
 
     [[nodiscard]] const shader::Shader& shader() const { return adapted ? *adapted : *fitted.shader; }
+
+    // For each sampler, whether it sees more than one mip.
+    [[nodiscard]] std::vector<bool> mipped() const;
 };
 
 std::vector<CompiledPass> describe_passes(const Plan& plan, const PlanShaders& shaders, const ImageTable& images,

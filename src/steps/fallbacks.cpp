@@ -1,7 +1,9 @@
 #include "steps/fallbacks.hpp"
 
 #include "chain/refusals.hpp"
+#include "shader/lower/emulate.hpp"
 #include "shader/lower/filtering.hpp"
+#include "shader/lower/lower.hpp"
 #include "shader/lower/rounding.hpp"
 #include "steps/parallel.hpp"
 
@@ -79,6 +81,21 @@ void adapt_shaders(std::span<CompiledPass> passes, const ImageTable& images, con
         if (!has_stand_in(pass.planned)) return;
         pass.adapted = std::make_shared<shader::Shader>(
             shader::round_in_shader(pass.shader(), *pass.planned.spec.format, compiler.cache));
+    });
+}
+
+void emulate_rasterizers(std::span<CompiledPass> passes, const DeviceLimits& limits, const Compiler& compiler) {
+    const bool has_quads = std::ranges::count(limits.features, "VK_SUBGROUP_FEATURE_QUAD_BIT") > 0 &&
+                           std::ranges::count(limits.features, "VK_SUBGROUP_FEATURE_BALLOT_BIT") > 0;
+    std::vector<CompiledPass*> in_need;
+    for (CompiledPass& pass : passes) {
+        if (pass.planned.spec.foreign && shader::why_not_lowered(pass.shader(), pass.mipped()))
+            in_need.push_back(&pass);
+    }
+    for_each_in_parallel(compiler.executor, in_need.size(), [&](std::size_t job) {
+        CompiledPass& pass = *in_need[job];
+        if (auto emulated = shader::emulate_rasterizer(pass.shader(), pass.mipped(), has_quads, compiler.cache))
+            pass.adapted = std::make_shared<shader::Shader>(std::move(*emulated));
     });
 }
 

@@ -15,4 +15,8 @@ Plan with_stand_in_formats(Plan plan, const DeviceLimits& limits);
 // nearest reads. Throws `unsupported` for mips and cubes, which no shader here filters.
 void adapt_shaders(std::span<CompiledPass> passes, const ImageTable& images, const Compiler& compiler);
 
+// Lets foreign passes with `discard`, derivatives or implicit levels be lowered. Their users cannot rewrite them, as
+// the author of any other pass can, who is told why it is drawn.
+void emulate_rasterizers(std::span<CompiledPass> passes, const DeviceLimits& limits, const Compiler& compiler);
+
 }  // namespace frameloom::steps

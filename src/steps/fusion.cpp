@@ -89,6 +89,8 @@ private:
         if (!options_.fuse || run.passes.size() == max_fused_passes || next == passes_.size()) return false;
         const CompiledPass& pass = passes_[next];
         if (!can_share(passes_[run.first]) || !can_share(pass)) return false;
+        // Past the edge, a quad would see what the pass before makes there, and not what its target gives.
+        if (pass.shader().needs_quads) return false;
         if (pass.planned.shape.extent != plan_.passes[run.first].shape.extent) return false;
 
         bool saves_a_read = false;

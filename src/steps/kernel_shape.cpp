@@ -30,6 +30,7 @@ bool is_worth_fusing(std::span<const shader::KernelPass> passes) {
 shader::KernelSpec shape_kernel(std::vector<shader::KernelPass> passes, std::optional<Extent> extent,
                                 std::uint32_t most_invocations) {
     shader::KernelSpec spec{.passes = std::move(passes)};
+    if (std::ranges::any_of(spec.passes, &shader::Shader::needs_quads, &shader::KernelPass::fragment)) return spec;
     if (is_plain_copy(spec.passes) && most_invocations >= 16 * 16) {
         spec.work_group = {16, 16};  // Smaller groups finish faster than the device can start them.
     } else if (count_operations(spec.passes) <= most_operations_for_two_rows) {

@@ -63,10 +63,7 @@ std::optional<std::string> why_drawn(const CompiledPass& pass, const DeviceLimit
     if (count_used(pass.shader().storage_images) >= limits.storage_images) {
         return "the device has no storage image left for its target";
     }
-    std::vector<bool> mipped;
-    mipped.reserve(pass.reads.size());
-    for (const Step::Read& read : pass.reads) mipped.push_back(read.levels > 1);
-    return shader::why_not_lowered(pass.shader(), mipped);
+    return shader::why_not_lowered(pass.shader(), pass.mipped());
 }
 
 void add_member(Step& step, const CompiledPass& member, const shader::KernelBindings& bindings) {

@@ -78,6 +78,7 @@ Steps make_steps(const Plan& plan, const PlanShaders& shaders, const ImageTable&
     check_shaders(plan, shaders, options.limits);
     std::vector<CompiledPass> passes = describe_passes(plan, shaders, images, taps);
     adapt_shaders(passes, images, compiler);
+    if (options.stage == Stage::compute) emulate_rasterizers(passes, options.limits, compiler);
     StepsByPass by_pass = keep_as_written(passes, options, compiler.cache);
     lower_runs(find_runs(plan, images, passes, options), passes, options, compiler, by_pass);
 

@@ -98,12 +98,18 @@ private:
 constexpr const char* color_form = "srgb|bt709|bt1886|display-p3|bt2020|pq|hlg|linear|FILE.icc";
 
 void add_chain_options(CLI::App& command, ChainOptions& options) {
-    command.add_option("CHAIN", options.chains, "A .toml file, an mpv shader (.glsl, .hook) or an effect's name")
+    command
+        .add_option("CHAIN", options.chains,
+                    "An effect's name, a .toml file, a .cube LUT, or a shader: mpv (.glsl, .hook), RetroArch (.slangp, "
+                    ".slang), "
+                    "ISF (.fs), Shadertoy or plain GLSL (.frag, .glsl, .json)")
         ->type_name("")
         ->required();
     const OptionGroup add(command, "Chain");
     add.assignments("--set", "NAME=VALUE", options.settings,
                     "A parameter; OWNER.NAME picks a chain or a pass, and VALUE@TIME is a key frame");
+    add.assignments("--texture", "NAME=FILE", options.textures,
+                    "A still, a sequence or a video for @NAME, or a shader's image");
     add.value("--output-size", "WxH", options.output_size, parse_size_request,
               "Scale the result; also 2x, 150%, 1920x or x1080");
 }

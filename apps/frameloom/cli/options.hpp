@@ -22,6 +22,7 @@ struct ChainOptions {
     std::vector<std::string> chains;
     std::vector<Assignment> settings;
     std::optional<SizeRequest> output_size;
+    std::vector<Assignment> textures;
 };
 
 struct InputOptions {
@@ -116,6 +117,7 @@ struct ViewOptions {
     InputOptions input;
     GpuOptions gpu;
     bool paused = false;
+    Position start;
 };
 
 enum class ReportForm : std::uint8_t { text, json, dot, html };

@@ -7,7 +7,9 @@
 
 #include "cli/commands.hpp"
 #include "cli/messages.hpp"
+#include "cli/parameter_list.hpp"
 #include "run/chain_setup.hpp"
+#include "run/textures.hpp"
 
 namespace frameloom::app {
 namespace {
@@ -16,6 +18,8 @@ ChainInputs planning_inputs(const PlanOptions& options, const Recipe& recipe) {
     const Format format = options.format.value_or(video::chain_format(video::SampleType::uint8, recipe.input_color));
     ChainInputs inputs{.input = {options.size.value_or(Extent{1920, 1080}), format}};
     if (options.chain.output_size) inputs.output_size = options.chain.output_size->resolve(inputs.input.extent);
+    for (const auto& [name, pixels] : TextureFiles(options.chain.textures).at(0))
+        inputs.externals[name] = Shape{pixels->extent, pixels->format};
     return inputs;
 }
 
@@ -23,7 +27,8 @@ std::string report(const Plan& plan, const Recipe& recipe, ReportForm form) {
     const ReportOptions options{.title = recipe.name};
     if (form == ReportForm::html) return to_html(plan, options);
     if (form == ReportForm::dot) return to_dot(plan, options);
-    return form == ReportForm::json ? to_json(plan) : to_text(plan);
+    if (form == ReportForm::json) return with_parameters(to_json(plan), recipe.parameters);
+    return to_text(plan) + (recipe.parameters.empty() ? "" : "\nparameters\n" + list_parameters(recipe.parameters));
 }
 
 }  // namespace
@@ -32,9 +37,10 @@ void plan_command(const PlanOptions& options) {
     const LoadedChain chain = load_chain(options.chain);
     const ChainInputs inputs = planning_inputs(options, chain.recipe);
     const Plan plan = chain.plan(inputs);
+    check_textures_are_read(options.chain.textures, plan);
     const std::string text = report(plan, chain.recipe, options.form);
     print_result(text.ends_with('\n') ? text : text + "\n");
-    note_skipped_passes(plan, options.chain);
+    print_plan_notes(plan, options.chain);
     const Extent result = plan.output().shape.extent;
     if (const Extent wanted = inputs.output_size.value_or(result); wanted != result) {
         print_note(fmt::format("a run then scales the result from {} to {}", to_string(result), to_string(wanted)));
@@ -56,7 +62,7 @@ void check_command(const PlanOptions& options) {
         }
     }
     std::ranges::for_each(warnings, print_warning);
-    note_skipped_passes(plan, options.chain);
+    print_plan_notes(plan, options.chain);
     const std::size_t count = plan.passes.size();
     print_result(fmt::format("ok: {} {}\n", count, count == 1 ? "pass" : "passes"));
 }

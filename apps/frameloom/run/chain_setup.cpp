@@ -41,7 +41,8 @@ void LoadedChain::fit_to_files(const video::Picture& input, const std::filesyste
     recipe.input_color = recipe.output_color = reads_light == writes_light ? ColorMode::stored : ColorMode::linear;
 }
 
-void note_skipped_passes(const Plan& plan, const ChainOptions& options) {
+void print_plan_notes(const Plan& plan, const ChainOptions& options) {
+    std::ranges::for_each(plan.notes, print_note);
     if (plan.skipped.empty()) return;
     const SkippedPass& first = plan.skipped.front();
     const std::string passes = plan.skipped.size() == 1

@@ -25,7 +25,7 @@ struct LoadedChain {
 
 [[nodiscard]] LoadedChain load_chain(const ChainOptions& options);
 
-// Says how many passes were skipped and why, if any were.
-void note_skipped_passes(const Plan& plan, const ChainOptions& options);
+// Prints the plan's notes, and says how many passes were skipped and why.
+void print_plan_notes(const Plan& plan, const ChainOptions& options);
 
 }  // namespace frameloom::app

@@ -39,6 +39,7 @@ video::FrameInputs InputFrame::inputs() const {
     video::FrameInputs given{.picture = picture, .frame = info};
     if (motion) given.externals["@motion"] = *motion;
     if (depth) given.externals["@depth"] = *depth;
+    for (const auto& [name, pixels] : textures) given.externals[name] = *pixels;
     return given;
 }
 
@@ -47,8 +48,8 @@ double InputFrame::pixel_aspect(const SourceInfo& source) const {
     return source.video && source.video->pixel_aspect.num > 0 ? av_q2d(source.video->pixel_aspect) : 1;
 }
 
-InputFiles::InputFiles(const InputOptions& options, std::optional<SizeRequest> output_size, SourceOptions source)
-    : options_(options), output_size_(output_size) {
+InputFiles::InputFiles(const InputOptions& options, const ChainOptions& chain, SourceOptions source)
+    : options_(options), chain_(chain) {
     source.frame_rate = options.frame_rate.value_or(source.frame_rate);
     source.yuv = YuvOn::device;
     source.layer = options.layer;
@@ -62,6 +63,7 @@ InputFiles::InputFiles(const InputOptions& options, std::optional<SizeRequest> o
     }
     motion_ = open_if_named(options.motion, source.end);
     depth_ = open_if_named(options.depth, source.end);
+    textures_ = TextureFiles(chain.textures, source.frame_rate);
     if (!options.camera.empty()) cameras_ = read_cameras(options.camera);
 }
 
@@ -86,6 +88,7 @@ std::optional<InputFrame> InputFiles::read() {
         frame.info.timestamp = static_cast<double>(input->moment.timestamp) * av_q2d(info().time_base) - start;
     }
 
+    frame.textures = textures_.at(frame.seconds);
     if (motion_) frame.motion = read_motion(frame);
     if (depth_) {
         const Pixels depth = read_beside(*depth_, options_.depth, index);
@@ -101,6 +104,7 @@ void InputFiles::skip(std::uint64_t count) {
 }
 
 void InputFiles::check_supplies(const Plan& plan) const {
+    check_textures_are_read(chain_.textures, plan);
     for (const PlannedPass& pass : plan.passes) {
         for (const PlannedInput& input : pass.inputs) {
             if ((input.from == "@motion" && !motion_) || (input.from == "@depth" && !depth_)) {
@@ -113,8 +117,8 @@ void InputFiles::check_supplies(const Plan& plan) const {
 }
 
 std::optional<Extent> InputFiles::output_size_of(const InputFrame& frame) const {
-    if (!output_size_) return std::nullopt;
-    return output_size_->resolve(frame.picture.upright_extent(), frame.pixel_aspect(info()));
+    if (!chain_.output_size) return std::nullopt;
+    return chain_.output_size->resolve(frame.picture.upright_extent(), frame.pixel_aspect(info()));
 }
 
 Encoding InputFiles::encoding_of(const InputFrame& frame) {

@@ -8,6 +8,7 @@
 
 #include "cli/options.hpp"
 #include "media/source.hpp"
+#include "run/textures.hpp"
 
 namespace frameloom::app {
 
@@ -17,6 +18,7 @@ struct InputFrame {
     Moment moment;
     std::optional<Pixels> motion;  // `rg32f`, in UV
     std::optional<Pixels> depth;   // `r32f`
+    Textures textures;
     FrameInfo info;
     double seconds = 0;  // From the first frame, by their timestamps, as `--start` counts.
 
@@ -27,11 +29,11 @@ struct InputFrame {
     [[nodiscard]] double pixel_aspect(const SourceInfo& source) const;
 };
 
-// The input, with its motion, depth and camera kept in step.
+// The input, with its motion, depth, camera and textures kept in step.
 class InputFiles {
 public:
     // Opens every file. `source` is for the input itself.
-    InputFiles(const InputOptions& options, std::optional<SizeRequest> output_size, SourceOptions source = {});
+    InputFiles(const InputOptions& options, const ChainOptions& chain, SourceOptions source = {});
 
     // Nothing after the input's last frame. Throws `io` for a damaged file, or if another file ends before the input.
     std::optional<InputFrame> read();
@@ -44,7 +46,7 @@ public:
     void borrow_memory(const MemoryLender& lender) { input_->borrow_memory(lender); }
 
     // Throws `invalid_argument`, naming the option, if the plan reads "@motion" or "@depth" and there is no file for
-    // it.
+    // it, or does not read a texture.
     void check_supplies(const Plan& plan) const;
 
     [[nodiscard]] const SourceInfo& info() const { return input_->info(); }
@@ -57,10 +59,11 @@ private:
     [[nodiscard]] Matrix camera_at(std::uint64_t index) const;
 
     InputOptions options_;
-    std::optional<SizeRequest> output_size_;
+    ChainOptions chain_;
     std::unique_ptr<FrameSource> input_;
     std::unique_ptr<FrameSource> motion_;
     std::unique_ptr<FrameSource> depth_;
+    TextureFiles textures_;
     std::vector<Matrix> cameras_;
     std::optional<std::int64_t> first_timestamp_;
     bool has_warned_of_color_ = false;

@@ -109,6 +109,7 @@ void refuse_overwrites(const RunOptions& options, std::span<const std::filesyste
     if (options.stats_file.empty() && options.probes.dumps.empty() && dump_all_files.empty()) return;
     FileUses uses;
     uses.add_input(options.input.file, "the input");
+    for (const auto& [name, file] : options.chain.textures) uses.add_input(file, "read by --texture");
     uses.add_input(options.input.motion, "read by --motion");
     uses.add_input(options.input.depth, "read by --depth");
     uses.add(options.input.camera, true, "read by --camera");

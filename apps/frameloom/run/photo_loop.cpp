@@ -42,7 +42,7 @@ void open_photograph(Photograph& photograph, const RunOptions& options, LoadedCh
     if (options.input.file.empty() || options.input.file == "-" ||
         std::filesystem::is_other(options.input.file, unknown))
         return;
-    InputFiles inputs(options.input, options.chain.output_size, {.end = 1, .gives_notes = false});
+    InputFiles inputs(options.input, options.chain, {.end = 1, .gives_notes = false});
     if (!inputs.info().is_endless) return;
     const Opening opening = open_range(options.frames, inputs, options.input.file);
     InputFrame& frame = photograph.frame.emplace(opening.frames.front());
@@ -157,7 +157,7 @@ std::vector<FileJob> run_photographs(const std::vector<FileJob>& jobs, const Run
         Photograph photograph = reading.take();
         if (photograph.frame) at_once = std::min(at_once, threads_for_images(photograph.frame->picture));
         if (!photograph.failure && photograph.frame && !renderer) {
-            note_skipped_passes(photograph.plan, options.chain);
+            print_plan_notes(photograph.plan, options.chain);
             renderer.emplace(options, photograph.recipe, chain.settings, on_end);
         }
         if (!photograph.failure && !photograph.frame) {

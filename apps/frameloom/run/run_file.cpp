@@ -54,8 +54,7 @@ void run_file(const RunOptions& options) {
     LoadedChain chain = load_chain(options.chain);
     Destination destination(options.output);
     const auto stats = options.stats_file.empty() ? nullptr : std::make_unique<Staging>(options.stats_file);
-    InputFiles inputs(options.input, options.chain.output_size,
-                      {.borrows_memory = true, .end = stated_end(options.frames)});
+    InputFiles inputs(options.input, options.chain, {.borrows_memory = true, .end = stated_end(options.frames)});
     const Probes probes(options.probes, options.output.is_deep(inputs.info()));
 
     Opening opening = open_range(options.frames, inputs, options.input.file);
@@ -64,7 +63,7 @@ void run_file(const RunOptions& options) {
     inputs.check_supplies(plan);
     const std::vector<std::filesystem::path> dump_all_files = probes.dump_all_files(plan);
     refuse_overwrites(options, chain.recipe.files, dump_all_files);
-    note_skipped_passes(plan, options.chain);
+    print_plan_notes(plan, options.chain);
 
     // Every part and every resumed run encodes as the job's first frame has it.
     Opening whole = opening;

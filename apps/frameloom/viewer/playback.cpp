@@ -61,7 +61,7 @@ void Playback::restart() {
 }
 
 void Playback::open() {
-    auto files = std::make_shared<InputFiles>(options_.input, options_.chain.output_size);
+    auto files = std::make_shared<InputFiles>(options_.input, options_.chain);
     std::optional<InputFrame> frame = files->read();
     if (!frame) throw Error(ErrorCode::io, fmt::format("'{}' has no frame", options_.input.file));
     files_ = std::move(files);

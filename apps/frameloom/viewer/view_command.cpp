@@ -117,7 +117,7 @@ void view_command(const ViewOptions& options) {
     Playback playback(options);
     const Plan plan = chain.plan(playback.frame().inputs());
     playback.files().check_supplies(plan);
-    note_skipped_passes(plan, options.chain);
+    print_plan_notes(plan, options.chain);
 
     vulkan::Device device(vkGetInstanceProcAddr, window.presentable(device_options(options.gpu)));
     Viewer(options, chain, playback, window, device).run();

@@ -138,8 +138,9 @@ private:
     void add_variable(const Instruction& variable) {
         switch (variable[0]) {
             case spv::StorageClassInput: {
-                const bool is_built_in = index_.decoration(variable.result, spv::DecorationBuiltIn).has_value();
-                return substitute(variable.result, host_.symbols.at(is_built_in ? "flFragCoord" : "flUv"));
+                const std::optional<Word> built_in = index_.decoration(variable.result, spv::DecorationBuiltIn);
+                const char* name = !built_in ? "flUv" : built_in == spv::BuiltInFragCoord ? "flFragCoord" : "flLane";
+                return substitute(variable.result, host_.symbols.at(name));
             }
             case spv::StorageClassOutput:
                 substitute(variable.result, host_.symbols.at(concat("flColor", number_)));

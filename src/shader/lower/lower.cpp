@@ -22,6 +22,7 @@ void check_spec(const KernelSpec& spec) {
         const KernelPass& pass = spec.passes[number];
         require(pass.fragment->kind == ShaderKind::fragment && pass.fragment->draw_only.empty(),
                 "cannot stand in for this shader");
+        require(!pass.fragment->needs_quads || spec.rows == 1, "with quads shades one row");
         require(pass.reads.size() == pass.fragment->samplers.size(), "needs a read for each sampler");
         for (std::size_t sampler = 0; sampler < pass.reads.size(); ++sampler) {
             const KernelRead& read = pass.reads[sampler];

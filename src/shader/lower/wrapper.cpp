@@ -14,9 +14,31 @@ std::string image_qualifier(Format format) {
     return std::string(to_string(storage_format(format)));
 }
 
+bool in_quads(const KernelSpec& spec) {
+    return std::ranges::any_of(spec.passes, &Shader::needs_quads, &KernelPass::fragment);
+}
+
+// Sets `first`, the texel to shade, and returns if there is none. Vulkan does not say which invocations make a quad,
+// but in a work group of one row every driver takes four that follow one another. All four must stay for the others.
+std::string find_texel(const KernelSpec& spec) {
+    if (!in_quads(spec)) {
+        return concat("    ivec2 first = ivec2(gl_GlobalInvocationID.xy) * ivec2(1, ", spec.rows,
+                      ");\n    if (any(greaterThanEqual(first, extent))) return;\n");
+    }
+    return concat("    const uvec2 tile = uvec2(", spec.work_group.width, ", ", spec.work_group.height, R"();
+    uint quad = gl_LocalInvocationIndex / 4u;
+    ivec2 first = ivec2(gl_WorkGroupID.xy * tile + 2u * uvec2(quad % (tile.x / 2u), quad / (tile.x / 2u)));
+    if (any(greaterThanEqual(first, extent))) return;
+    flLane = gl_SubgroupInvocationID;
+    first += ivec2(flLane & 1u, flLane >> 1 & 1u);
+)");
+}
+
 std::string declarations(const KernelSpec& spec, const Kernel& kernel) {
-    std::string text = concat("layout(local_size_x = ", spec.work_group.width,
-                              ", local_size_y = ", spec.work_group.height, ") in;\nvec2 flUv;\nvec4 flFragCoord;\n");
+    const Extent group = in_quads(spec) ? Extent{spec.work_group.width * spec.work_group.height, 1} : spec.work_group;
+    std::string text = concat(in_quads(spec) ? "#extension GL_KHR_shader_subgroup_basic : require\nuint flLane;\n" : "",
+                              "layout(local_size_x = ", group.width, ", local_size_y = ", group.height,
+                              ") in;\nvec2 flUv;\nvec4 flFragCoord;\n");
     constexpr std::string_view sampler_types[] = {"sampler2D", "sampler3D", "samplerCube"};
     const std::vector<Dimension> inputs = input_dimensions(spec);
     for (std::size_t input = 0; input < inputs.size(); ++input) {
@@ -64,7 +86,8 @@ std::string main_function(const KernelSpec& spec) {
     const bool has_effects = std::ranges::any_of(spec.passes, &Shader::writes_storage, &KernelPass::fragment);
     std::string shading, storing;
     for (std::uint32_t row = 0; row < spec.rows; ++row) {
-        const std::string if_inside = concat("if (first.y + ", row, " < extent.y) ");
+        const std::string if_inside =
+            concat("if (first.y + ", row, " < extent.y", in_quads(spec) ? " && first.x < extent.x" : "", ") ");
         shading += concat("    row = ", row, ";\n    ", has_effects ? if_inside : "", "shade();\n");
         storing += concat("    ", if_inside, "{\n");
         for (std::size_t pass = 0; pass < spec.passes.size(); ++pass) {
@@ -79,10 +102,7 @@ std::string main_function(const KernelSpec& spec) {
     const auto stored = std::ranges::find(spec.passes, true, &KernelPass::stored) - spec.passes.begin();
     const std::string extent = spec.extent ? concat("ivec2(", spec.extent->width, ", ", spec.extent->height, ")")
                                            : concat("imageSize(flTarget", stored, ")");
-    return concat("void main() {\n    ivec2 extent = ", extent,
-                  ";\n    ivec2 first = ivec2(gl_GlobalInvocationID.xy) * ivec2(1, ", spec.rows, R"();
-    if (any(greaterThanEqual(first, extent))) return;
-    size = vec2(extent);
+    return concat("void main() {\n    ivec2 extent = ", extent, ";\n", find_texel(spec), R"(    size = vec2(extent);
     first_centre = vec2(first) + 0.5;
 )",
                   shading, storing, "}\n");

@@ -119,9 +119,12 @@ bool has_two_push_blocks(const Module& module) {
 void prepare_lowering(const Module& vertex, const Module& fragment, std::span<const Varying> varyings, Shader& shader) {
     Module module = run_at_each_texel(vertex, fragment, varyings);
     const Index index(module);
-    shader.draw_only = has_two_push_blocks(module) ? "its stages declare their push constants differently"
-                                                   : find_draw_only_reason(module, index, Inputs::uv);
-    if (!shader.draw_only.empty()) return;
+    const std::string obstacle = has_two_push_blocks(module)
+                                     ? "its stages declare their push constants differently"
+                                     : find_draw_only_reason(module, index, Inputs::uv, Emulation::on);
+    if (shader.draw_only.empty()) shader.draw_only = obstacle;
+    if (!obstacle.empty()) return;
+    shader.can_be_emulated = true;
     analyse_sampling(module, index, Inputs::uv, shader.samplers);
     weigh(module, index, shader);
     shader.kernel_spirv = assemble(std::move(module));
@@ -145,9 +148,12 @@ Shader combine_stages(const Shader& vertex, const Shader& fragment, std::span<co
 
     const QuadProof proof = prove_quad(vertex_module, varyings, quad_matrices);
     shader.covers_target = proof.covers_target;
-    shader.draw_only = find_draw_only_reason(fragment_module, Index(fragment_module), Inputs::varyings);
+    const Index index(fragment_module);
+    shader.draw_only = find_draw_only_reason(fragment_module, index, Inputs::varyings);
     if (shader.draw_only.empty()) shader.draw_only = proof.obstacle;
-    if (shader.draw_only.empty()) prepare_lowering(vertex_module, fragment_module, varyings, shader);
+    if (proof.obstacle.empty() &&
+        find_draw_only_reason(fragment_module, index, Inputs::varyings, Emulation::on).empty())
+        prepare_lowering(vertex_module, fragment_module, varyings, shader);
     shader.digest = digest_of(shader);
     return shader;
 }

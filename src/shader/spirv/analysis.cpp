@@ -32,7 +32,7 @@ constexpr spv::Capability stage_neutral_capabilities[] = {
 constexpr std::array<float, 2> no_offset{};
 
 std::string_view fragment_feature(const Instruction& instruction, const Index& index) {
-    if (instruction.op >= spv::OpDPdx && instruction.op <= spv::OpFwidthCoarse) return "derivatives";
+    if (is_derivative(instruction)) return "derivatives";
     switch (instruction.op) {
         case spv::OpImageQueryLod:
             return "derivatives, in textureQueryLod";
@@ -222,8 +222,11 @@ bool reads_own_texel(const Instruction& read, const Index& index, PositionFlow& 
 
 }  // namespace
 
-std::string find_draw_only_reason(const Module& module, const Index& index, Inputs inputs) {
+std::string find_draw_only_reason(const Module& module, const Index& index, Inputs inputs, Emulation emulation) {
     for (const Instruction& instruction : module.code) {
+        if (emulation == Emulation::on && (is_derivative(instruction) || instruction.op == spv::OpKill ||
+                                           instruction.op == spv::OpTerminateInvocation))
+            continue;
         const std::string_view feature = fragment_feature(instruction, index);
         if (!feature.empty()) return concat("it uses ", feature);
     }

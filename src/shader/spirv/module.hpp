@@ -59,6 +59,10 @@ inline bool derives_pointer(const Instruction& instruction) {
            instruction.op == spv::OpCopyObject;
 }
 
+inline bool is_derivative(const Instruction& instruction) {
+    return instruction.op >= spv::OpDPdx && instruction.op <= spv::OpFwidthCoarse;
+}
+
 using Instructions = std::vector<Instruction>;
 
 // Debug information other than names is left out.

@@ -118,6 +118,9 @@ Shader reflect_module(ShaderKind kind, Module module, Inputs inputs, BlockLayout
         analyse_sampling(module, declared, inputs, shader.samplers);
         shader.draw_only = inputs == Inputs::uv ? find_draw_only_reason(module, declared, inputs)
                                                 : "it has not been combined with its vertex stage";
+        shader.can_be_emulated =
+            inputs == Inputs::uv &&
+            (shader.draw_only.empty() || find_draw_only_reason(module, declared, inputs, Emulation::on).empty());
     }
 
     remove_unused_variables(module, declared, kind);
