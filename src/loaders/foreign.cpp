@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "loaders/reserved_names.hpp"
 
 namespace frameloom {
 
@@ -16,8 +17,12 @@ Format shown_format(const ChainInputs& inputs) {
     return input.bytes == input.channels && input.format != Format::rgb10a2 ? Format::rgba8 : Format::rgba16;
 }
 
+std::string texture_name(std::string_view name) {
+    return concat("@", name, is_reserved_name(name) ? "_" : "");
+}
+
 bool is_supplied(std::string_view name, const ChainInputs& inputs) {
-    const auto found = inputs.externals.find(concat("@", name));
+    const auto found = inputs.externals.find(texture_name(name));
     return found != inputs.externals.end() && found->second;
 }
 

@@ -15,7 +15,10 @@ Recipe foreign_recipe(const std::filesystem::path& file);
 // In place of the eight bits that such shaders are shown in: as deep as the input.
 Format shown_format(const ChainInputs& inputs);
 
-// Whether the host has an image of that name, given without its '@'.
+// The chain's name for a shader's image: "@NAME", or "@NAME_" where that would be one that comes with the input.
+std::string texture_name(std::string_view name);
+
+// Whether the host has an image of that name, as the shader spells it.
 bool is_supplied(std::string_view name, const ChainInputs& inputs);
 
 // A pass that gives each texel the GLSL expression `color`, of `sourceTex` and `uv`.

@@ -257,7 +257,9 @@ void add_view(CLI::App& program, ViewOptions& options) {
     add_chain_options(command, options.chain);
     add_input_options(command, options.input);
     add_gpu_options(command, options.gpu);
-    OptionGroup(command, "Playback").flag("--paused", options.paused, "Stay at frame 0 until told to play");
+    const OptionGroup add(command, "Playback");
+    add.value("--start", "N/TIME", options.start, parse_position, "The first frame, from 0, or a time: 90s, 1:30");
+    add.flag("--paused", options.paused, "Stay at the first frame until told to play");
     command.callback([&options] {
         check_input_options(options.input);
         if (!options.input.further_files.empty()) throw CLI::ValidationError("the viewer takes one input");

@@ -46,7 +46,7 @@ _frameloom() {
         elif [[ $help == *CHAIN* ]]; then
             _frameloom_words "$("$program" effects | sed -n 's/^\([a-z_]*\):.*/\1/p')"
             _frameloom_files -d
-            for form in cube CUBE toml TOML glsl GLSL hook HOOK; do _frameloom_files -f -X "!*.$form"; done
+            for form in cube CUBE toml TOML glsl GLSL hook HOOK slangp SLANGP slang SLANG fs FS frag FRAG json JSON; do _frameloom_files -f -X "!*.$form"; done
         fi
         ;;
     esac

@@ -123,6 +123,7 @@ RunOptions FileJob::apply_to(RunOptions options) const {
                               &options.probes.dump_folder}) {
         fill(*file);
     }
+    for (Assignment& texture : options.chain.textures) fill(texture.value);
     fill_pattern(options.output.file);
     for (Assignment& dump : options.probes.dumps) fill_pattern(dump.value);
     return options;

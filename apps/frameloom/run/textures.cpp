@@ -17,8 +17,10 @@ constexpr double seconds_worth_a_seek = 2;
 
 constexpr std::array<std::string_view, 5> reserved_textures{"@input", "@motion", "@depth", "@luma", "@chroma"};
 
-std::string texture_name(const std::string& name) {
-    return name.starts_with('@') ? name : "@" + name;
+// As the loaders name a shader's image.
+std::string texture_name(const std::string& given) {
+    const std::string name = given.starts_with('@') ? given : "@" + given;
+    return std::ranges::count(reserved_textures, name) > 0 ? name + "_" : name;
 }
 
 }  // namespace
@@ -26,11 +28,8 @@ std::string texture_name(const std::string& name) {
 TextureFiles::TextureFiles(const std::vector<Assignment>& textures, AVRational frame_rate) {
     for (const auto& [given, file] : textures) {
         const std::string name = texture_name(given);
-        if (std::ranges::count(reserved_textures, name) > 0 || feeds_.contains(name)) {
-            throw Error(ErrorCode::invalid_argument,
-                        fmt::format("--texture cannot supply '{}': {}", given,
-                                    feeds_.contains(name) ? "it is given twice" : "that comes with the input"));
-        }
+        if (feeds_.contains(name))
+            throw Error(ErrorCode::invalid_argument, fmt::format("--texture gives '{}' twice", given));
         Feed& feed = feeds_[name];
         feed.source = open_source(file, {.frame_rate = frame_rate, .gives_notes = false});
         feed.next = feed.source->read();

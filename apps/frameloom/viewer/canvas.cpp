@@ -34,8 +34,8 @@ void Canvas::interact(const Pictures& pictures) {
     ImGui::InvisibleButton(
         "picture", room_,
         ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight | ImGuiButtonFlags_MouseButtonMiddle);
-    lay_out(pictures.shown.extent());
-    zoom_and_pan(pictures.shown.extent());
+    lay_out(pictures.shown);
+    zoom_and_pan(pictures.shown);
     drag_wipe();
     follow_mouse(pictures);
 }
@@ -55,8 +55,9 @@ float Canvas::wipe_position() const {
     return std::round(corner_.x + wipe_ * room_.x);
 }
 
-void Canvas::lay_out(Extent picture) {
-    const ImVec2 texels{static_cast<float>(picture.width), static_cast<float>(picture.height)};
+void Canvas::lay_out(const KeptPicture& picture) {
+    const ImVec2 texels{static_cast<float>(picture.extent().width * picture.pixel_aspect),
+                        static_cast<float>(picture.extent().height)};
     fitting_zoom_ = std::min(room_.x / texels.x, room_.y / texels.y);
     // On whole pixels, so that at 100% each shows one texel.
     size_ = {std::max(std::round(texels.x * zoom()), 1.0F), std::max(std::round(texels.y * zoom()), 1.0F)};
@@ -64,7 +65,7 @@ void Canvas::lay_out(Extent picture) {
                std::round(corner_.y + room_.y / 2 - centre_.y * size_.y)};
 }
 
-void Canvas::zoom_and_pan(Extent picture) {
+void Canvas::zoom_and_pan(const KeptPicture& picture) {
     const ImGuiIO& io = ImGui::GetIO();
     if (ImGui::IsItemHovered() && io.MouseWheel != 0) {
         const ImVec2 held = mouse_uv();

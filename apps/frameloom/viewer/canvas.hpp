@@ -39,8 +39,8 @@ public:
     bool wipes = false;
 
 private:
-    void lay_out(Extent picture);
-    void zoom_and_pan(Extent picture);
+    void lay_out(const KeptPicture& picture);
+    void zoom_and_pan(const KeptPicture& picture);
     void drag_wipe();
     void follow_mouse(const Pictures& pictures);
     [[nodiscard]] ImVec2 mouse_uv() const;

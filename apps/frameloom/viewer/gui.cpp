@@ -169,6 +169,19 @@ void show_right_aligned(std::string_view text) {
     show_dim_text(text);
 }
 
+void show_shortened(std::string_view text) {
+    constexpr std::size_t most_bytes = 120;
+    const auto begins_a_letter = [&](std::size_t at) { return (static_cast<unsigned char>(text[at]) & 0xC0U) != 0x80; };
+    std::string shown(text);
+    for (std::size_t kept = std::min(text.size(), most_bytes);
+         kept > 3 && ImGui::CalcTextSize(shown.c_str()).x > ImGui::GetContentRegionAvail().x;) {
+        const std::size_t head = --kept / 3, tail = text.size() - (kept - head);
+        if (begins_a_letter(head) && begins_a_letter(tail))
+            shown = std::string(text.substr(0, head)).append("..").append(text.substr(tail));
+    }
+    show_text(shown);
+}
+
 void show_tooltip(std::string_view text) {
     if (text.empty() || !ImGui::IsItemHovered() || ImGui::IsAnyMouseDown()) return;
     ImGui::BeginTooltip();

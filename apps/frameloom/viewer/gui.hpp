@@ -44,6 +44,8 @@ private:
 void show_text(std::string_view text);
 void show_dim_text(std::string_view text);
 void show_right_aligned(std::string_view text);
+// With its middle left out where the room is too small, since long names mostly differ at their ends.
+void show_shortened(std::string_view text);
 // Of the last item.
 void show_tooltip(std::string_view text);
 

@@ -6,6 +6,7 @@
 #include "frameloom/effects/convert.hpp"
 
 #include "cli/messages.hpp"
+#include "media/pixel_aspect.hpp"
 #include "run/gpu.hpp"
 
 namespace frameloom::app {
@@ -70,11 +71,13 @@ bool LiveChain::update() {
     const bool works = attempt(run_error_, [this] { advance(); });
     const bool renders = std::exchange(is_stale_, false);
     if (!works || (renders && !attempt(run_error_, [this] { render(); }))) playback_.set_playing(false);
-    return reloaded || renders || !works || was_playing != playback_.is_playing();
+    const bool saves = std::exchange(wants_save_, false);
+    if (saves) attempt(setting_error_, [this] { save(); });
+    return reloaded || saves || renders || !works || was_playing != playback_.is_playing();
 }
 
 ViewClock::time_point LiveChain::next_update() const {
-    return is_stale_ ? ViewClock::now() : std::min(next_poll_, playback_.next_update());
+    return is_stale_ || wants_save_ ? ViewClock::now() : std::min(next_poll_, playback_.next_update());
 }
 
 void LiveChain::show(std::string name) {
@@ -154,6 +157,12 @@ void LiveChain::render() {
     note_status();
 }
 
+void LiveChain::save() {
+    const std::string stem = "frameloom-" + std::to_string(playback_.frame().moment.index);
+    print_note("saved '" + save_picture(backend_, pictures_.shown, stem) + "'");
+    setting_error_.clear();
+}
+
 Pictures LiveChain::add_passes(const InputFrame& frame) {
     Pictures pictures = pictures_;
     PostInputs inputs = upload(frame);
@@ -175,6 +184,10 @@ Pictures LiveChain::add_passes(const InputFrame& frame) {
         graph_.finalize(output, vulkan::access::sampled);  // So that every pass still runs, and is timed.
     }
     note_encodings(pictures, frame.picture, inputs.frame.planes.has_value());
+    pictures.shown.pixel_aspect = find_resource(stack_.plan(), shown_) != nullptr
+                                      ? 1
+                                      : scaled_pixel_aspect(frame.pixel_aspect(playback_.files().info()),
+                                                            frame.picture.upright_extent(), pictures.shown.extent());
     pictures.shown.prepare(backend_, graph_, shown_to_srgb_);
     if (keeps_input_) pictures.input.prepare(backend_, graph_, input_to_srgb_);
     return pictures;

@@ -30,6 +30,9 @@ public:
     void set_keeps_input(bool keeps);
     void set_pointer(const std::array<float, 4>& pointer);
 
+    // In the next `update`.
+    void save_shown() { wants_save_ = true; }
+
     // With no value, the chain's own holds again.
     void set(const std::string& name, const std::optional<Value>& value);
 
@@ -44,6 +47,7 @@ private:
     void reload();
     void advance();
     void render();
+    void save();
     Pictures add_passes(const InputFrame& frame);
     PostInputs upload(const InputFrame& frame);
     ImageHandle input_as_rgb(const PostInputs& inputs);
@@ -76,6 +80,7 @@ private:
     std::array<float, 4> pointer_{};
     bool was_pressed_ = false;  // Since the last frame, so that a quick click is not lost.
     bool is_stale_ = false;
+    bool wants_save_ = false;
     Pictures pictures_;
     std::vector<PassStatus> status_;
 };

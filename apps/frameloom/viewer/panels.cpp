@@ -70,7 +70,8 @@ void Panels::show(int key, const std::optional<TexelProbe::Reading>& reading) {
     const ImVec2 room{window.x - side, std::max(window.y - 2 * bar, 1.0F)};
     constexpr ImGuiWindowFlags still =
         ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoBringToFrontOnFocus;
-    show_panel("side", {0, 0}, {side, window.y}, still, [&] { show_side_panel(); });
+    show_panel("side", {0, 0}, {side, std::max(window.y - bar, 1.0F)}, still, [&] { show_side_panel(); });
+    show_panel("seek", {0, bar + room.y}, {side, bar}, still, [&] { show_seek_bar(); });
     show_panel("toolbar", {side, 0}, {room.x, bar}, still, [&] { show_toolbar(); });
     show_panel("status", {side, bar + room.y}, {room.x, bar}, still, [&] { show_status(reading); });
     show_panel("canvas", corner, room, still | ImGuiWindowFlags_NoBackground,
@@ -92,7 +93,8 @@ void Panels::act_on(int key) {
     switch (key) {
         case GLFW_KEY_SPACE: playback_.set_playing(!playback_.is_playing()); break;
         case GLFW_KEY_RIGHT: playback_.step(); break;
-        case GLFW_KEY_HOME:  playback_.restart(); break;
+        case GLFW_KEY_LEFT:  playback_.step_back(); break;
+        case GLFW_KEY_HOME:  playback_.seek(0); break;
         case GLFW_KEY_UP:    move_selection(chain_, -1); break;
         case GLFW_KEY_DOWN:  move_selection(chain_, 1); break;
         case GLFW_KEY_F:     canvas_.fit(); break;
@@ -106,6 +108,7 @@ void Panels::act_on(int key) {
         case GLFW_KEY_0:     canvas_.exposure = 0; break;
         case GLFW_KEY_W:     canvas_.wipes = !canvas_.wipes; break;
         case GLFW_KEY_C:     copy_settings(chain_); break;
+        case GLFW_KEY_S:     chain_.save_shown(); break;
         default: break;
     }
     // clang-format on
@@ -123,13 +126,15 @@ void Panels::show_side_panel() {
     ImGui::EndDisabled();
     show_tooltip("Copy the options that give 'frameloom run' these values, and print them (C)");
 
+    show_search_box(chain_, search_);
+
     // The two lists share the height, and each takes what the other can spare.
     const float room = ImGui::GetContentRegionAvail().y;
     const float pass_rows =
         static_cast<float>(chain_.stack().plan().passes.size() + chain_.stack().plan().resources.size() + 4);
     const float most = std::max(0.55F * room, room - pass_rows * ImGui::GetTextLineHeightWithSpacing());
     ImGui::BeginChild("parameters", {0, std::max(std::min(parameters_height_, most), 1.0F)});
-    show_parameters(chain_);
+    show_parameters(chain_, search_.data());
     parameters_height_ = std::max(ImGui::GetCursorPosY(), em());
     ImGui::EndChild();
 
@@ -147,9 +152,23 @@ void Panels::show_transport() {
         playback_.set_playing(!plays);
     }
     if (button_with_help("Step", false, "One frame on (Right)")) playback_.step();
-    if (button_with_help("Reset", false, "Back to frame 0, with no state (Home)")) playback_.restart();
-    const FrameInfo& frame = playback_.frame().info;
-    show_right_aligned(fmt::format("frame {},  {:.2f} s", frame.index.value_or(0), frame.time.value_or(0)));
+    if (button_with_help("Reset", false, "Back to frame 0, with no state (Home)")) playback_.seek(0);
+    show_right_aligned(fmt::format("frame {},  {:.2f} s", playback_.frame().moment.index, playback_.frame().seconds));
+}
+
+void Panels::show_seek_bar() {
+    if (button_with_help("Save", false, "Write what is shown to a PNG in the current folder (S)")) chain_.save_shown();
+    ImGui::BeginDisabled(playback_.is_pipe());
+    if (button_with_help("Back", false, "One frame back, with no state (Left)")) playback_.step_back();
+    std::uint64_t position = playback_.position();
+    const std::uint64_t first = 0, last = playback_.last_position();
+    ImGui::SetNextItemWidth(-FLT_MIN);
+    if (ImGui::SliderScalar("##seek", ImGuiDataType_U64, &position, &first, &last, nullptr,
+                            ImGuiSliderFlags_AlwaysClamp)) {
+        playback_.set_playing(false);
+        playback_.seek(position);
+    }
+    ImGui::EndDisabled();
 }
 
 void Panels::show_toolbar() {

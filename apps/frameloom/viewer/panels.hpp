@@ -4,6 +4,7 @@
 
 #include "viewer/canvas.hpp"
 #include "viewer/live_chain.hpp"
+#include "viewer/parameter_panel.hpp"
 
 namespace frameloom::app {
 
@@ -21,6 +22,7 @@ private:
     void act_on(int key);
     void show_side_panel();
     void show_transport();
+    void show_seek_bar();
     void show_toolbar();
     void show_status(const std::optional<TexelProbe::Reading>& reading) const;
     void show_messages(ImVec2 corner, ImVec2 room) const;
@@ -28,6 +30,7 @@ private:
     LiveChain& chain_;
     Playback& playback_;
     Canvas canvas_;
+    SearchText search_{};
     bool scroll_to_shown_ = false;
     float parameters_height_ = 0;
 };

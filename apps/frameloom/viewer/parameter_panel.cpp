@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstring>
 #include <limits>
+#include <sstream>
 
 #include <fmt/format.h>
 
@@ -15,6 +16,7 @@ namespace frameloom::app {
 namespace {
 
 constexpr std::size_t numbers_in_a_row = 4;
+constexpr std::size_t most_parameters_at_a_glance = 12;
 
 bool picks(const Recipe& recipe, std::string_view name, const Parameter& parameter) {
     try {
@@ -93,6 +95,21 @@ bool edit_numbers(const Parameter& parameter, std::span<double> numbers) {
     return changed;
 }
 
+bool edit_color(const Parameter& parameter, std::span<double> numbers) {
+    std::array<float, 4> color{};
+    std::ranges::transform(numbers, color.begin(), [](double number) { return static_cast<float>(number); });
+    const ImGuiColorEditFlags flags = ImGuiColorEditFlags_Float | ImGuiColorEditFlags_NoLabel |
+                                      ImGuiColorEditFlags_AlphaBar |
+                                      (numbers.size() == 3 ? ImGuiColorEditFlags_NoAlpha : 0) |
+                                      (parameter.max.value_or(1) > 1 ? ImGuiColorEditFlags_HDR : 0);
+    if (!ImGui::ColorEdit4("##color", color.data(), flags)) return false;
+    // A picker's floats would be copied as options with nine digits.
+    for (std::size_t channel = 0; channel < numbers.size(); ++channel)
+        numbers[channel] = std::clamp(std::round(color.at(channel) * 1000.0) / 1000, parameter.min.value_or(-HUGE_VAL),
+                                      parameter.max.value_or(HUGE_VAL));
+    return true;
+}
+
 bool edit_value(const Parameter& parameter, Value& value) {
     bool changed = false;
     for (std::size_t first = 0; first < value.numbers.size(); first += numbers_in_a_row) {
@@ -103,6 +120,8 @@ bool edit_value(const Parameter& parameter, Value& value) {
             changed |= edit_flags(row);
         } else if (!parameter.choices.empty()) {
             changed |= edit_choice(parameter, row.front());
+        } else if (parameter.is_color && parameter.value.type == ValueType::real && row.size() >= 3) {
+            changed |= edit_color(parameter, row);
         } else {
             changed |= edit_numbers(parameter, row);
         }
@@ -120,15 +139,32 @@ std::string help_for(const Parameter& parameter) {
     return help;
 }
 
+bool matches(const Parameter& parameter, std::string_view search) {
+    const std::string text = qualified_name(parameter) + " " + parameter.description;
+    const auto lower = [](unsigned char letter) { return std::tolower(letter); };
+    std::istringstream words{std::string(search)};
+    for (std::string word; words >> word;) {
+        if (std::ranges::search(text, word, {}, lower, lower).empty()) return false;
+    }
+    return true;
+}
+
 void show_parameter(LiveChain& chain, const Parameter& parameter) {
+    ImGui::TableNextRow();
+    ImGui::TableNextColumn();
+    // Finding a setting's name takes a search through all parameters, so a row out of sight only takes up its room.
+    const std::size_t rows = (parameter.value.numbers.size() + numbers_in_a_row - 1) / numbers_in_a_row;
+    const ImVec2 room{1,
+                      static_cast<float>(rows) * ImGui::GetFrameHeightWithSpacing() - ImGui::GetStyle().ItemSpacing.y};
+    if (!ImGui::IsRectVisible(room)) return ImGui::Dummy(room);
+
     const std::string name = setting_name(chain.stack(), parameter);
     const auto setting = chain.stack().settings().find(name);
     const bool is_set = setting != chain.stack().settings().end();
     Value value = is_set ? setting->second : parameter.value;
 
-    ImGui::TableNextColumn();
     ImGui::AlignTextToFramePadding();
-    show_text(parameter.name);
+    show_shortened(parameter.name);
     show_tooltip(help_for(parameter));
     ImGui::TableNextColumn();
     if (edit_value(parameter, value)) chain.set(name, value);
@@ -140,22 +176,32 @@ void show_parameter(LiveChain& chain, const Parameter& parameter) {
 
 }  // namespace
 
-void show_parameters(LiveChain& chain) {
+void show_search_box(const LiveChain& chain, SearchText& search) {
+    const std::size_t count = chain.stack().recipe().parameters.size();
+    if (count <= most_parameters_at_a_glance && search.front() == 0) return;
+    ImGui::SetNextItemWidth(-FLT_MIN);
+    ImGui::InputTextWithHint("##search", fmt::format("Search {} parameters", count).c_str(), search.data(),
+                             search.size());
+}
+
+void show_parameters(LiveChain& chain, std::string_view search) {
     // A copy, since a change may replace the recipe.
-    const std::vector<Parameter> parameters = chain.stack().recipe().parameters;
-    if (parameters.empty()) show_dim_text("This chain has none.");
+    std::vector<Parameter> parameters = chain.stack().recipe().parameters;
+    const bool are_many = parameters.size() > most_parameters_at_a_glance;
+    if (!search.empty())
+        std::erase_if(parameters, [&](const Parameter& parameter) { return !matches(parameter, search); });
+    if (parameters.empty()) show_dim_text(search.empty() ? "This chain has none." : "None matches.");
     if (parameters.empty() || !ImGui::BeginTable("parameters", 3)) return;
-    ImGui::TableSetupColumn("name", ImGuiTableColumnFlags_WidthFixed, 7.5F * em());
+    ImGui::TableSetupColumn("name", ImGuiTableColumnFlags_WidthFixed, (are_many ? 12 : 7.5F) * em());
     ImGui::TableSetupColumn("value", ImGuiTableColumnFlags_WidthStretch);
     ImGui::TableSetupColumn("default", ImGuiTableColumnFlags_WidthFixed, 1.8F * em());
     std::string_view owner;
     for (const Parameter& parameter : parameters) {
         if (parameter.owner != owner) {
             owner = parameter.owner;
+            ImGui::TableNextRow();
             ImGui::TableNextColumn();
             show_dim_text(owner.empty() ? chain.stack().recipe().name : owner);
-            ImGui::TableNextColumn();
-            ImGui::TableNextColumn();
         }
         ImGui::PushID(qualified_name(parameter).c_str());
         show_parameter(chain, parameter);

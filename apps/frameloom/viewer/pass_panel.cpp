@@ -99,7 +99,11 @@ void show_pass_row(LiveChain& chain, int row, bool is_shown) {
     ImGui::PopID();
     if (ImGui::IsItemHovered()) show_tooltip(describe_row(plan, row, status));
     ImGui::SameLine(0, 0);
-    show_text(name_in_row(plan, row));
+    if (pass != nullptr) {
+        show_dim_text(fmt::format("{}", row - 1));
+        ImGui::SameLine();
+    }
+    show_shortened(name_in_row(plan, row));
     ImGui::TableNextColumn();
     show_right_aligned(is_buffer ? fmt::format("{} B", resource->bytes) : to_string(shape.extent));
     ImGui::TableNextColumn();

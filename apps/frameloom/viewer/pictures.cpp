@@ -3,7 +3,12 @@
 #include <algorithm>
 #include <bit>
 
+#include <fmt/format.h>
+
 #include "frameloom/vulkan/passes.hpp"
+
+#include "media/image/image_file.hpp"
+#include "media/staging.hpp"
 
 namespace frameloom::app {
 namespace {
@@ -44,6 +49,30 @@ void KeptPicture::prepare(vulkan::Backend& backend, vulkan::Graph& graph, PostSt
     }
     const ImageHandle result = to_srgb.add_to(graph, {.input = written, .frame = {.encoding = encoding}});
     vulkan::blit(graph, result, import_fitted(backend, graph, converted, graph.descriptor(result)));
+}
+
+std::string save_picture(vulkan::Backend& backend, const KeptPicture& picture, const std::string& stem) {
+    const Shape shape{picture.extent(), *picture.painted().descriptor().format.core()};
+    const vulkan::Buffer texels =
+        backend.create_buffer("saved picture", {shape.bytes()},
+                              {.usage = VK_BUFFER_USAGE_TRANSFER_DST_BIT, .host = vulkan::HostAccess::readback});
+    vulkan::Graph graph;
+    backend.begin_frame();
+    graph.finalize(vulkan::copy(graph, picture.painted().import_into(graph), texels.import_into(graph)),
+                   vulkan::access::host_read);
+    backend.submit(backend.compile(graph));
+    backend.wait_idle();
+
+    std::string file = stem + ".png";
+    std::error_code unknown;
+    for (int copy = 2; std::filesystem::exists(file, unknown); ++copy) file = fmt::format("{}-{}.png", stem, copy);
+    const Picture still = video::to_picture({shape.extent, shape.format, texels.bytes().first(shape.bytes())},
+                                            picture.converted ? Encoding{}.as_stored() : picture.encoding,
+                                            image_format(file, {}, picture.has_alpha));
+    const Staging staging(file);
+    staging.write(file, encode_image(still, file, {}));
+    staging.commit();
+    return file;
 }
 
 void fill_buffer(vulkan::Backend& backend, vulkan::Buffer& buffer, VkBufferUsageFlags usage,

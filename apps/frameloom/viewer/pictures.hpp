@@ -29,13 +29,18 @@ struct KeptPicture {
     ImageHandle written;
     vulkan::Image converted;
     Encoding encoding;
-    bool has_alpha = false;  // Whether its fourth channel means coverage.
+    bool has_alpha = false;   // Whether its fourth channel means coverage.
+    double pixel_aspect = 1;  // The width of a texel over its height.
 };
 
 struct Pictures {
     KeptPicture shown;
     KeptPicture input;  // Only where it was asked for.
 };
+
+// Writes the picture as the window shows it to `stem`.png, or with a number if that exists. Returns the file's name.
+// It takes a frame of the backend.
+std::string save_picture(vulkan::Backend& backend, const KeptPicture& picture, const std::string& stem);
 
 // Makes `buffer` a mapped one that holds `bytes`. No unfinished frame may be using it.
 void fill_buffer(vulkan::Backend& backend, vulkan::Buffer& buffer, VkBufferUsageFlags usage,

@@ -5,13 +5,17 @@
 #include <fmt/format.h>
 
 #include "media/interrupt.hpp"
+#include "run/frame_range.hpp"
 
 namespace frameloom::app {
 
 using namespace std::chrono_literals;
 
-Playback::Playback(const ViewOptions& options) : options_(options), is_playing_(!options.paused) {
-    open();
+Playback::Playback(const ViewOptions& options)
+    : options_(options),
+      files_(std::make_shared<InputFiles>(options.input, options.chain)),
+      is_playing_(!options.paused) {
+    show(std::move(open_range({.start = options.start}, *files_, options.input.file).frames.back()));
 }
 
 Playback::~Playback() {
@@ -19,8 +23,8 @@ Playback::~Playback() {
 }
 
 Playback::Move Playback::update() {
-    if (std::exchange(wants_restart_, false)) {
-        if (!is_pipe()) open();
+    if (const std::optional<std::uint64_t> index = std::exchange(sought_, std::nullopt)) {
+        if (!is_pipe()) open(*index);
         return Move::restart;
     }
     const bool is_due = steps_ > 0 || (is_playing_ && ViewClock::now() >= due_);
@@ -35,13 +39,13 @@ Playback::Move Playback::update() {
         is_playing_ = false;
         return Move::none;
     }
-    open();
+    open(0);
     return Move::restart;
 }
 
 ViewClock::time_point Playback::next_update() const {
     const ViewClock::time_point soon = ViewClock::now() + 1ms;
-    if (wants_restart_ || steps_ > 0) return soon;
+    if (sought_ || steps_ > 0) return soon;
     return is_playing_ ? std::max(due_, soon) : ViewClock::time_point::max();
 }
 
@@ -55,13 +59,27 @@ void Playback::step() {
     ++steps_;
 }
 
-void Playback::restart() {
-    wants_restart_ = true;
+void Playback::seek(std::uint64_t index) {
+    sought_ = index;
     steps_ = 0;
 }
 
-void Playback::open() {
+void Playback::step_back() {
+    is_playing_ = false;
+    if (position() > 0 && !is_pipe()) seek(position() - 1);
+}
+
+std::uint64_t Playback::last_position() const {
+    constexpr double seconds_of_a_still = 60;
+    const SourceInfo& info = files_->info();
+    const auto count =
+        info.is_endless ? static_cast<std::uint64_t>(seconds_of_a_still * av_q2d(info.frame_rate)) : info.frame_count;
+    return std::max(count, frame_.moment.index + 1) - 1;
+}
+
+void Playback::open(std::uint64_t index) {
     auto files = std::make_shared<InputFiles>(options_.input, options_.chain);
+    if (index > 0) files->skip(std::max<std::uint64_t>(count_frames(*files, index + 1), 1) - 1);
     std::optional<InputFrame> frame = files->read();
     if (!frame) throw Error(ErrorCode::io, fmt::format("'{}' has no frame", options_.input.file));
     files_ = std::move(files);

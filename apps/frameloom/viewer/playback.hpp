@@ -17,7 +17,7 @@ class Playback {
 public:
     enum class Move : std::uint8_t { none, next, restart };
 
-    // Starts at frame 0, and borrows the options.
+    // Starts where `--start` says, and borrows the options.
     explicit Playback(const ViewOptions& options);
     ~Playback();
 
@@ -27,16 +27,22 @@ public:
 
     void set_playing(bool playing);
     void step();
-    void restart();
+    // The chain starts afresh there. Past the end is the last frame, and a pipe stays where it is.
+    void seek(std::uint64_t index);
+    void step_back();
 
     [[nodiscard]] bool is_playing() const { return is_playing_; }
+    [[nodiscard]] bool is_pipe() const;
+    // Where it is, or is about to be.
+    [[nodiscard]] std::uint64_t position() const { return sought_.value_or(frame_.moment.index); }
+    // The last frame that a seek bar offers. A video's is an estimate, and a still has no end.
+    [[nodiscard]] std::uint64_t last_position() const;
     [[nodiscard]] const InputFrame& frame() const { return frame_; }
     [[nodiscard]] const InputFiles& files() const { return *files_; }
 
 private:
-    void open();
+    void open(std::uint64_t index);
     void show(InputFrame frame);
-    [[nodiscard]] bool is_pipe() const;
 
     const ViewOptions& options_;
 
@@ -44,7 +50,7 @@ private:
     InputFrame frame_;
     std::future<std::optional<InputFrame>> next_;  // Not valid after the last frame, or a damaged one.
     bool is_playing_;
-    bool wants_restart_ = false;
+    std::optional<std::uint64_t> sought_;
     std::uint32_t steps_ = 0;
     ViewClock::time_point due_;
 };

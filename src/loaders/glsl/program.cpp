@@ -4,13 +4,10 @@
 #include <utility>
 
 #include "loaders/place.hpp"
+#include "loaders/reserved_names.hpp"
 
 namespace frameloom::glsl {
 namespace {
-
-bool is_frameloom_name(std::string_view name) {
-    return name.size() > 2 && name.starts_with("fl") && name[2] >= 'A' && name[2] <= 'Z';
-}
 
 // The format has no other way to say so.
 bool is_named_as_color(std::string_view name) {

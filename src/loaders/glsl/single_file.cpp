@@ -51,7 +51,7 @@ Chain make_chain(PassSpec pass, const ChainInputs& inputs) {
     pass.format = shown_format(inputs);
     for (PassInput& input : pass.inputs) {
         if (is_supplied(input.sampler, inputs)) {
-            const std::string from = "@" + input.sampler;
+            const std::string from = texture_name(input.sampler);
             const auto size = std::ranges::find(pass.bind, input.sampler + "Resolution", &BoundValue::member);
             if (size != pass.bind.end()) size->size = Size::of_pass(from);
             input = {.sampler = input.sampler, .from = from, .wrap = Wrap::repeat, .mips = true};
@@ -93,7 +93,7 @@ Recipe load_glsl(const std::filesystem::path& file, Sources& sources) {
     const bool picks_mips = text.words.contains("textureLod") || text.words.contains("texture2DLod");
     for (const shader::Sampler& sampler : linked.samplers) {
         pass.inputs.push_back({.sampler = sampler.name,
-                               .from = sampler.name == first ? std::string(chain_input) : "@" + sampler.name,
+                               .from = sampler.name == first ? std::string(chain_input) : texture_name(sampler.name),
                                .mips = picks_mips});
     }
     recipe.parameters = std::move(linked.parameters);

@@ -153,12 +153,12 @@ private:
     }
 
     std::string blank() {
-        chain_.textures.try_emplace("@blank", glsl::plain_rows(1, {{0, 0, 0, 0}}));
-        return "@blank";
+        chain_.textures.try_emplace("@no-image", glsl::plain_rows(1, {{0, 0, 0, 0}}));
+        return "@no-image";
     }
 
     std::string provide(const Image& image) {
-        std::string name = "@" + image.name;
+        std::string name = texture_name(image.name);
         if (image.kind == Image::Kind::imported || is_supplied(image.name, inputs_)) return name;
         if (image.name == shader_.input) return std::string(chain_input);
         if (image.kind == Image::Kind::input) {
@@ -216,7 +216,7 @@ Recipe load_isf(const std::filesystem::path& file, Sources& sources) {
     shader->input = isf::name_of_input(header.images);
     for (const isf::Image& image : header.images) {
         if (image.kind != isf::Image::Kind::imported || !shader->linked.samples(image.name)) continue;
-        shader->imported["@" + image.name] =
+        shader->imported[texture_name(image.name)] =
             at_place(header.place, [&] { return sources.image(sources.locate(image.path, file)); });
     }
 

@@ -56,10 +56,10 @@ Textures read_used_textures(const Preset& preset, std::span<const PassSpec> pass
     Textures textures;
     std::map<std::filesystem::path, std::shared_ptr<const Pixels>> by_file;
     for (const PresetTexture& texture : preset.textures) {
-        if (!used.contains("@" + texture.name)) continue;
+        if (!used.contains(texture_name(texture.name))) continue;
         auto& pixels = by_file[texture.file.lexically_normal()];
         if (!pixels) pixels = at_place(texture.place, [&] { return sources.image(texture.file.lexically_normal()); });
-        textures.emplace("@" + texture.name, pixels);
+        textures.emplace(texture_name(texture.name), pixels);
     }
     return textures;
 }

@@ -6,6 +6,7 @@
 
 #include "core/glsl_text.hpp"
 #include "core/text.hpp"
+#include "loaders/foreign.hpp"
 
 namespace frameloom::slang {
 namespace {
@@ -60,7 +61,7 @@ Names::Names(const Preset& preset, std::span<const PassSpec> passes, std::span<c
     }
     for (std::size_t index = 0; index < preset.textures.size(); ++index) {
         const PresetTexture& texture = preset.textures[index];
-        const Read read{input_of("@" + texture.name, texture.sampling)};
+        const Read read{input_of(texture_name(texture.name), texture.sampling)};
         add_image(texture.name, "", read);
         add_image("User", concat(index), read);
     }

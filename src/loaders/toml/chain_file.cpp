@@ -10,6 +10,7 @@
 #include "chain/parameters.hpp"
 #include "chain/refusals.hpp"
 #include "core/files.hpp"
+#include "loaders/toml/common_keys.hpp"
 #include "loaders/toml/expand.hpp"
 #include "loaders/toml/resource_table.hpp"
 
@@ -43,12 +44,16 @@ Parameter read_parameter(const Field& entry) {
     Parameter parameter{.name = entry.key()};
     if (entry.is_table()) {
         const Field table = entry.within(concat("parameter '", entry.key(), "'"));
-        table.allow_keys({"default", "min", "max", "description"});
+        table.allow_keys({"default", "min", "max", "description", "color"});
         parameter.value = table.require("default").value();
         parameter.min = read_bound(table, "min", parameter.value);
         parameter.max = read_bound(table, "max", parameter.value);
         if (parameter.max && parameter.min > parameter.max) table.refuse("its 'min' is above its 'max'");
         if (const auto description = table.find("description")) parameter.description = description->text();
+        parameter.is_color = read_flag(table, "color");
+        const std::size_t count = parameter.value.numbers.size();
+        if (parameter.is_color && (parameter.value.type == ValueType::boolean || count < 3 || count > 4))
+            table.refuse("a colour needs three or four numbers");
     } else {
         parameter.value = entry.value();
     }

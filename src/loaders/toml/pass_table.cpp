@@ -5,6 +5,7 @@
 #include "chain/parameters.hpp"
 #include "loaders/effect_names.hpp"
 #include "loaders/glsl/shadertoy.hpp"
+#include "loaders/reserved_names.hpp"
 #include "loaders/toml/common_keys.hpp"
 
 namespace frameloom {
@@ -190,7 +191,7 @@ std::string name_of_pass(const Field& table) {
 void check_value_name(const Field& field) {
     const std::string& name = field.key();
     if (name.empty()) field.refuse("a value has a blank name");
-    if (name.size() > 2 && name.starts_with("fl") && name[2] >= 'A' && name[2] <= 'Z') {
+    if (is_frameloom_name(name)) {
         field.refuse("'", name, "' is reserved: Frameloom fills in the names that begin with 'fl' and a capital");
     }
 }

@@ -9,6 +9,7 @@
 #include "frameloom/chain/plan.hpp"
 
 #include "chain/refusals.hpp"
+#include "loaders/reserved_names.hpp"
 #include "loaders/toml/common_keys.hpp"
 
 namespace frameloom {
@@ -200,8 +201,7 @@ void read_image_of_any_form(const Field& table, NamedFiles& files, ColorMode col
 }  // namespace
 
 std::string outside_name_of(const Field& entry) {
-    constexpr auto reserved = std::to_array<std::string_view>({"", "input", "motion", "depth", "luma", "chroma"});
-    if (std::ranges::count(reserved, entry.key()) > 0)
+    if (entry.key().empty() || is_reserved_name(entry.key()))
         entry.refuse("'", entry.key(), "' is a reserved name; give it another");
     return "@" + entry.key();
 }

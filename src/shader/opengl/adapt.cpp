@@ -14,7 +14,7 @@ using Tokens = std::span<const std::string_view>;
 constexpr std::string_view later_words = R"(
     active buffer case centroid coherent common filter fixed flat half input noperspective output partition patch precise
     readonly resource restrict sample sampler shared smooth subroutine superp texture volatile writeonly
-    acosh asinh atanh cosh determinant fma frexp inverse isinf isnan ldexp modf noise1 noise2 noise3 noise4 outerProduct
+    acosh asinh atanh cosh determinant distance fma frexp inverse isinf isnan ldexp modf noise1 noise2 noise3 noise4 outerProduct
     round roundEven sinh tanh transpose trunc texelFetch textureGrad textureLod textureSize
     texture2D texture3D textureCube texture2DLod)";
 

@@ -7,6 +7,7 @@
 #include "cli/messages.hpp"
 #include "media/color/image_color.hpp"
 #include "media/ordered_work.hpp"
+#include "media/pixel_aspect.hpp"
 #include "media/sink.hpp"
 
 namespace frameloom::app {
@@ -18,13 +19,10 @@ void note_losses(const std::filesystem::path& input, std::string_view kind, cons
                            fmt::join(lost, ", ")));
 }
 
-// Pixels that are not square keep the picture's shape, and become square where its new size is nearly that shape.
 Metadata metadata_at_size(const ImageOrigin& origin, Extent size) {
     Metadata metadata = origin.metadata;
     if (metadata.pixel_aspect() == 1 || size == origin.extent) return metadata;
-    const double aspect =
-        metadata.pixel_aspect() * origin.extent.width / origin.extent.height * size.height / size.width;
-    metadata.resolution->y = metadata.resolution->x * (std::abs(aspect - 1) <= 0.02 ? 1 : aspect);
+    metadata.resolution->y = metadata.resolution->x * scaled_pixel_aspect(metadata.pixel_aspect(), origin.extent, size);
     return metadata;
 }
 

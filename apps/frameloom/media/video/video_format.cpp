@@ -11,6 +11,7 @@
 #include "cli/messages.hpp"
 #include "media/ffmpeg_versions.hpp"
 #include "media/file_names.hpp"
+#include "media/pixel_aspect.hpp"
 #include "media/video/containers.hpp"
 #include "media/video/muxer.hpp"
 
@@ -215,7 +216,7 @@ AVRational choose_pixel_aspect(AVRational input, const VideoResult& result) {
     AVRational aspect{};
     av_reduce(&aspect.num, &aspect.den, std::int64_t{input.num} * result.input.width * result.output.height,
               std::int64_t{input.den} * result.input.height * result.output.width, most_terms);
-    return std::abs(1 / av_q2d(aspect) - 1) <= 0.02 ? AVRational{1, 1} : aspect;
+    return std::abs(1 / av_q2d(aspect) - 1) <= square_tolerance ? AVRational{1, 1} : aspect;
 }
 
 AVFieldOrder choose_field_order(AVFieldOrder input, const VideoResult& result) {
