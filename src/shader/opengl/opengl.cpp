@@ -11,6 +11,7 @@
 #include "shader/compile/glsl.hpp"
 #include "shader/opengl/adapt.hpp"
 #include "shader/opengl/glslang.hpp"
+#include "shader/opengl/leniency.hpp"
 #include "shader/quad/varyings.hpp"
 #include "shader/spirv/reflect.hpp"
 
@@ -30,32 +31,6 @@ void restore_names(Module& module) {
         name.operands.resize(first);
         for (const Word word : as_words(text)) name.operands.push_back(literal(word));
     }
-}
-
-// As in WebGL, on which shaders rely.
-void start_variables_at_zero(Module& module) {
-    std::unordered_map<Id, Id> zeros;  // By the type of a pointer.
-    const auto start = [&](Instruction& variable) {
-        if (variable.op == spv::OpVariable && variable.operands.size() == 1 && zeros.contains(variable.type))
-            variable.operands.push_back(id(zeros.at(variable.type)));
-    };
-    const Index index(module);
-    Instructions globals;
-    for (const Instruction& global : module.globals) {
-        start(globals.emplace_back(global));
-        if (global.op != spv::OpTypePointer ||
-            (global[0] != spv::StorageClassFunction && global[0] != spv::StorageClassPrivate &&
-             global[0] != spv::StorageClassOutput))
-            continue;
-        const spv::Op pointee = index[global[1]].op;
-        if (pointee == spv::OpTypeSampledImage ||
-            (global[0] == spv::StorageClassOutput && pointee != spv::OpTypeVector))
-            continue;
-        zeros[global.result] =
-            globals.emplace_back(Instruction{spv::OpConstantNull, global[1], module.new_id()}).result;
-    }
-    std::ranges::for_each(module.code, start);
-    module.globals = std::move(globals);
 }
 
 // Each stage has a set of its own. Only iChannel0 is in set 0, where its binding makes it the pass's source by default.
@@ -141,6 +116,7 @@ OpenGlShader compile_opengl(const OpenGlText& text, const Surroundings& surround
     restore_names(module);
     remove_unused_inputs(module);
     start_variables_at_zero(module);
+    allow_negative_bases(module);
     give_own_set(module, text.kind);
 
     OpenGlShader shader;
