@@ -32,6 +32,9 @@ public:
     // Without a byte order mark, and with LF line ends.
     std::string text(const std::filesystem::path& file);
     std::shared_ptr<const Pixels> image(const std::filesystem::path& file);
+    void expect_images(std::span<const std::filesystem::path> files) const {
+        if (options_.expect_images) options_.expect_images(files);
+    }
 
     void count_shader_bytes(std::size_t bytes);
     void count_texture_bytes(std::uint64_t bytes);

@@ -106,14 +106,15 @@ void read_channel(const Picture& picture, const Component& component, std::size_
     const auto [swap_axes, reverse_x, reverse_y] = picture.orientation;
     const auto [width, height] = pixels.extent;
     std::byte* to = pixels.bytes.data() + channel * sizeof(Word);
+    const auto step = static_cast<std::ptrdiff_t>(component.step * sizeof(Word));
+    const std::ptrdiff_t across = swap_axes ? stride : step, down = swap_axes ? step : stride;
+    const std::ptrdiff_t next = reverse_x ? -across : across;
+    const std::byte* const first = data + component.offset * sizeof(Word);
     for (std::ptrdiff_t y = 0; y < height; ++y) {
-        for (std::ptrdiff_t x = 0; x < width; ++x, to += 4 * sizeof(Word)) {
-            std::ptrdiff_t column = reverse_x ? width - 1 - x : x;
-            std::ptrdiff_t row = reverse_y ? height - 1 - y : y;
-            if (swap_axes) std::swap(column, row);
+        std::ptrdiff_t from = (reverse_y ? height - 1 - y : y) * down + (reverse_x ? width - 1 : 0) * across;
+        for (std::ptrdiff_t x = 0; x < width; ++x, from += next, to += 4 * sizeof(Word)) {
             Word word = 0;
-            std::memcpy(&word, data + row * stride + (column * component.step + component.offset) * sizeof word,
-                        sizeof word);
+            std::memcpy(&word, first + from, sizeof word);
             if constexpr (sizeof word == 2) word = static_cast<Word>(widened(word, picture.format));
             std::memcpy(to, &word, sizeof word);
         }

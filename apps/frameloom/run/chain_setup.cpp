@@ -1,6 +1,9 @@
 #include "run/chain_setup.hpp"
 
 #include <algorithm>
+#include <deque>
+#include <future>
+#include <thread>
 
 #include <fmt/format.h>
 
@@ -12,10 +15,34 @@
 #include "stills/raster.hpp"
 
 namespace frameloom::app {
+namespace {
+
+// Decodes the images that a chain has announced on all cores, a few ahead of their use.
+class ChainImages {
+public:
+    void expect(std::span<const std::filesystem::path> files) { waiting_.assign(files.begin(), files.end()); }
+
+    Pixels read(const std::filesystem::path& file) {
+        for (; !waiting_.empty() && started_.size() <= std::thread::hardware_concurrency(); waiting_.pop_front())
+            started_[waiting_.front()] = std::async(std::launch::async, decode, waiting_.front());
+        auto started = started_.extract(file);
+        return started ? started.mapped().get() : decode(file);
+    }
+
+private:
+    static Pixels decode(const std::filesystem::path& file) { return video::to_pixels(read_still(file).picture); }
+
+    std::deque<std::filesystem::path> waiting_;
+    std::map<std::filesystem::path, std::future<Pixels>> started_;
+};
+
+}  // namespace
 
 LoadedChain load_chain(const ChainOptions& options) {
+    ChainImages images;
     const LoadOptions loading{
-        .read_image = [](const std::filesystem::path& file) { return video::to_pixels(read_still(file).picture); }};
+        .read_image = [&](const std::filesystem::path& file) { return images.read(file); },
+        .expect_images = [&](std::span<const std::filesystem::path> files) { images.expect(files); }};
     LoadedChain chain{load_chains(options.chains, loading)};
     chain.only_copies = options.chains == std::vector{effects::copy().name};
     std::vector<std::pair<std::string, std::string>> texts;

@@ -16,6 +16,8 @@ struct LoadOptions {
     /// Supplies every other file: chains, shaders and includes. Without it they come from the disk. The recipe keeps
     /// it.
     FileReader read_file = nullptr;
+    /// May be told which images `read_image` will be asked for next, in that order, so that a host can decode ahead.
+    std::function<void(std::span<const std::filesystem::path>)> expect_images = nullptr;
 };
 
 /// Reads a TOML chain file and the shaders that it names. Throws `io` or `invalid_chain` with the file and line.

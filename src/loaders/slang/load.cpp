@@ -53,13 +53,20 @@ Textures read_used_textures(const Preset& preset, std::span<const PassSpec> pass
         for (const PassInput& input : pass.inputs) used.insert(input.from);
         for (const BoundValue& value : pass.bind) used.insert(value.size.width.name);
     }
-    Textures textures;
-    std::map<std::filesystem::path, std::shared_ptr<const Pixels>> by_file;
+    std::vector<const PresetTexture*> wanted;
+    std::vector<std::filesystem::path> files;
     for (const PresetTexture& texture : preset.textures) {
         if (!used.contains(texture_name(texture.name))) continue;
-        auto& pixels = by_file[texture.file.lexically_normal()];
-        if (!pixels) pixels = at_place(texture.place, [&] { return sources.image(texture.file.lexically_normal()); });
-        textures.emplace(texture_name(texture.name), pixels);
+        wanted.push_back(&texture);
+        if (std::ranges::count(files, texture.file) == 0) files.push_back(texture.file);
+    }
+    sources.expect_images(files);
+    Textures textures;
+    std::map<std::filesystem::path, std::shared_ptr<const Pixels>> by_file;
+    for (const PresetTexture* texture : wanted) {
+        auto& pixels = by_file[texture->file];
+        if (!pixels) pixels = at_place(texture->place, [&] { return sources.image(texture->file); });
+        textures.emplace(texture_name(texture->name), pixels);
     }
     return textures;
 }

@@ -30,7 +30,7 @@ PresetFile parse(std::string_view text, const std::string& name) {
 }
 
 std::filesystem::path path_in(const Entry& entry, const Sources& sources) {
-    return sources.locate(entry.text, entry.place.file);
+    return sources.locate(entry.text, entry.place.file).lexically_normal();
 }
 
 // Follows `#reference`. What is referred to comes first, so that the referring file overrides it.
