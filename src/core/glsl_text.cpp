@@ -58,6 +58,12 @@ void Rewriter::replace(std::string_view part, std::string_view with) {
     rest_.remove_prefix(static_cast<std::size_t>(part.data() - rest_.data()) + part.size());
 }
 
+bool has_function(std::span<const std::string_view> tokens, std::string_view name) {
+    return std::ranges::adjacent_find(tokens, [&](std::string_view type, std::string_view word) {
+               return type == "void" && word == name;
+           }) != tokens.end();
+}
+
 bool is_identifier(std::string_view text) {
     return !text.empty() && !is_digit(text.front()) && std::ranges::all_of(text, is_in_word);
 }

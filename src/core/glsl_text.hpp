@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,6 +10,9 @@ namespace frameloom {
 
 // Views of `text`: its words, numbers and strings, and each other character alone. Space and comments are left out.
 std::vector<std::string_view> split_tokens(std::string_view text);
+
+// Whether they declare `void name`.
+bool has_function(std::span<const std::string_view> tokens, std::string_view name);
 
 // Whether GLSL takes it as a name.
 bool is_identifier(std::string_view text);

@@ -10,9 +10,7 @@ namespace frameloom::glsl {
 bool is_shadertoy(std::string_view glsl) {
     if (glsl.find("mainImage") == std::string_view::npos) return false;
     const std::vector<std::string_view> tokens = split_tokens(glsl);
-    // An include may hold the `main` of a shader that was wrapped by hand.
-    const bool ends_in_include = tokens.size() > 1 && tokens[tokens.size() - 2] == "include";
-    return std::ranges::count(tokens, "mainImage") > 0 && std::ranges::count(tokens, "main") == 0 && !ends_in_include;
+    return has_function(tokens, "mainImage") && !has_function(tokens, "main");
 }
 
 shader::Surroundings shadertoy_surroundings(const shader::OpenGlText& text, bool is_opaque) {
@@ -43,7 +41,7 @@ shader::Surroundings shadertoy_surroundings(const shader::OpenGlText& text, bool
         {"iChannelTime", "float[4]", "flTime, flTime, flTime, flTime"},
         {"iChannelResolution", "vec3[4]", sizes},
     };
-    if (text.words.contains("mainImage") && !text.words.contains("main")) {
+    if (text.words.contains("mainImage") && !text.has_main) {
         around.after = concat(
             "out vec4 flColor; void main() { vec4 flOwn = vec4(0, 0, 0, 1); mainImage(flOwn, gl_FragCoord.xy); flColor "
             "= ",
@@ -54,6 +52,7 @@ shader::Surroundings shadertoy_surroundings(const shader::OpenGlText& text, bool
 
 void make_shadertoy_pass(PassSpec& spec, const ShaderCode& code, Sources& sources) {
     const shader::OpenGlText text = read_stage(shader::ShaderKind::fragment, code, sources);
+    if (text.has_main) return;  // An include wraps it for Vulkan.
     OpenGlProgram linked = link_program(shader::compile_opengl(text, shadertoy_surroundings(text, false)), code.file);
     spec.program = std::move(linked.program);
     spec.bind.insert(spec.bind.end(), linked.bind.begin(), linked.bind.end());

@@ -70,7 +70,7 @@ Recipe load_glsl(const std::filesystem::path& file, Sources& sources) {
     using namespace glsl;
     const shader::OpenGlText text = read_stage(shader::ShaderKind::fragment, {.glsl = sources.text(file), .file = file},
                                                sources, "#define HW_PERFORMANCE 1");
-    if (!text.words.contains("main") && !text.words.contains("mainImage"))
+    if (!text.has_main && !text.words.contains("mainImage"))
         refuse_at({file.string()},
                   "this is no shader: it has no 'main', no 'mainImage' and none of mpv's '//!HOOK' lines");
     shader::Surroundings around = shadertoy_surroundings(text, true);

@@ -104,7 +104,9 @@ OpenGlText read_opengl(const Glsl& source, std::string_view declarations) {
         without_version(preprocess({source.kind, text, source.file, 1, source.inputs, source.read_include}, includes));
     check_file_size(read.text.size(), source.file);
     for (const IncludedFile& file : includes) read.files.push_back(file.path);
-    for (const std::string_view token : split_tokens(read.text)) {
+    const std::vector<std::string_view> tokens = split_tokens(read.text);
+    read.has_main = has_function(tokens, "main");
+    for (const std::string_view token : tokens) {
         if (!read.words.contains(token)) read.words.emplace(token);
     }
     return read;

@@ -19,6 +19,7 @@ struct OpenGlText {
     std::string name;
     std::string text;
     std::set<std::string, std::less<>> words;
+    bool has_main = false;
     std::vector<std::filesystem::path> files;  // Those that it includes.
 };
 

@@ -64,8 +64,9 @@ Module run_at_each_corner(Module vertex) {
     const auto coordinate = [&](spv::Op op) {
         return id(entry.add(spv::OpConvertSToF, entry.float_type(1), {id(entry.add(op, integer, index_and_one))}));
     };
+    // Down first, as in RetroArch: the order decides the last bit of a varying, and so some reads between two texels.
     const Id corner = entry.add(spv::OpCompositeConstruct, entry.float_type(2),
-                                {coordinate(spv::OpBitwiseAnd), coordinate(spv::OpShiftRightLogical)});
+                                {coordinate(spv::OpShiftRightLogical), coordinate(spv::OpBitwiseAnd)});
     for (const FloatVariable& input : inputs) entry.store(input.variable, entry.resize(corner, 2, input.components));
     // What the stage leaves unwritten is zero, as it is in a kernel.
     for (const Id output : outputs) entry.store(output, vertex.declare(spv::OpConstantNull, entry.pointee(output), {}));
