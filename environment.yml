@@ -15,6 +15,7 @@ dependencies:
   - libvulkan-headers
   - libvulkan-loader
   - shaderc
+  - glslang
   - spirv-headers
   - spirv-tools
   - xxhash

@@ -51,7 +51,7 @@ function(frameloom_add_tests name)
 endfunction()
 
 if(FRAMELOOM_GPU AND FRAMELOOM_CHAINS)
-    frameloom_add_folders(support ${frameloom_modules} mpv effects_gpu plugin no_exceptions)
+    frameloom_add_folders(support ${frameloom_modules} mpv formats effects_gpu plugin no_exceptions)
 else()
     # The backend's tests need test_support, which needs every module.
     list(REMOVE_ITEM frameloom_modules vulkan)

@@ -65,6 +65,8 @@ void copy_supplied_images(Chain& chain, const ChainInputs& inputs, const Encodin
     for (const auto& [image, name] : copies) {
         PassSpec copy = copy_pass(name, image);
         copy.encoding = image == chain_input ? input_encoding : Encoding{.kind = OutputKind::data};
+        // A foreign pass is offered images that it may not read.
+        copy.foreign = std::ranges::any_of(chain.passes, &PassSpec::foreign);
         copy.owner = name;  // Keeps the recipe's parameters away from it.
         chain.passes.insert(chain.passes.begin(), std::move(copy));
     }

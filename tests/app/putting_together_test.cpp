@@ -133,5 +133,52 @@ TEST_F(Together, KeysThatDoNotFitAreRefused) {
     expect_refusal(run + "nothing=3@1", {"nothing"});
 }
 
+TEST_F(Together, ShadersOfOtherProgramsRunInOneFileAndListTheirParameters) {
+    write("my parts/Swap.FS",
+          R"(/*{"INPUTS": [{"NAME": "inputImage", "TYPE": "image"}, {"NAME": "hum", "TYPE": "audio"}]}*/
+        void main() { gl_FragColor = IMG_THIS_PIXEL(inputImage).bgra + 0.0 * IMG_THIS_PIXEL(hum); })");
+    write("my parts/gain.glsl",
+          "uniform sampler2D u_tex0; uniform float gain = 1.0;\n"
+          "void main() { gl_FragColor = vec4(gain * texture2D(u_tex0, vec2(0.5)).rgb, 1); }");
+    write("all.toml",
+          "[[pass]]\nchain = 'my parts/Swap.FS'\n[[pass]]\nchain = 'my parts/gain.glsl'\nparams = { gain = 0.25 }");
+    EXPECT_EQ(result_of("all.toml --set gain=0.5"), (Bytes{20, 50, 100}));
+    const Outcome plan = shell("frameloom plan all.toml --size 4x4");
+    EXPECT_NE(plan.out.find("gain.gain=0.25"), std::string::npos) << plan.out;
+    EXPECT_NE(plan.err.find("'hum' is sound"), std::string::npos) << plan.err;
+    EXPECT_NE(output_of("frameloom plan all.toml --size 4x4 --as json").find("\"name\": \"gain.gain\""),
+              std::string::npos);
+}
+
+TEST_F(Together, ATextureSuppliesOrReplacesAnImage) {
+    encode<std::uint8_t>({1, 2, 3}, "rgb24", "1x1", "own.png");
+    encode<std::uint8_t>({7, 8, 9}, "rgb24", "1x1", "other.png");
+    write_chain("masked", "color = texture(sourceTex, uv);", "source = '@mask'",
+                "color = 'stored'\ntextures.mask = 'own.png'");
+    EXPECT_EQ(result_of("masked.toml"), (Bytes{1, 2, 3}));
+    EXPECT_EQ(result_of("masked.toml --texture mask=other.png"), (Bytes{7, 8, 9}));
+    EXPECT_EQ(result_of("copy masked.toml --texture @mask=other.png"), (Bytes{7, 8, 9}));
+    write("toy.frag", "void mainImage(out vec4 c, vec2 p) { c = texture(iChannel0, p) + texture(iChannel1, p); }");
+    EXPECT_EQ(result_of("toy.frag --texture iChannel1=other.png"), (Bytes{207, 108, 49}));
+    EXPECT_EQ(output_of("frameloom check toy.frag --texture iChannel1=other.png"), "ok: 1 pass\n");
+    expect_refusal("frameloom run toy.frag -i in.png -o x.png", {"--texture iChannel1=FILE"});
+    expect_refusal("frameloom run masked.toml --texture musk=other.png -i in.png -o x.png",
+                   {"'musk'", "no pass reads"});
+    expect_refusal("frameloom run masked.toml --texture mask=other.png -i in.png -o x.png --dump masked=other.png",
+                   {"--texture"});
+}
+
+TEST_F(Together, AVideoTextureIsMatchedByTimeAndHoldsItsLastFrame) {
+    Bytes frames;
+    for (std::uint8_t frame = 0; frame < 12; ++frame) frames.insert(frames.end(), 2 * 2 * 3, frame);
+    write("raw", {reinterpret_cast<const char*>(frames.data()), frames.size()});
+    output_of("ffmpeg -f rawvideo -pix_fmt rgb24 -s 2x2 -r 3 -i raw -c:v ffv1 -pix_fmt bgr0 slow.mkv");
+    write_chain("level", "color = texture(sourceTex, uv);", "source = '@second'", "color = 'stored'");
+    const std::string options = "--size 2x2 --texture second=slow.mkv ";
+    EXPECT_EQ(animated(options + "--fps 6 --frames 6"), (std::vector{0, 0, 1, 1, 2, 2}));
+    EXPECT_EQ(animated(options + "--fps 1 --frames 6"), (std::vector{0, 3, 6, 9, 11, 11}));
+    EXPECT_EQ(animated(options + "--fps 6 --start 19 --frames 3"), (std::vector{9, 10, 10}));
+}
+
 }  // namespace
 }  // namespace frameloom::test

@@ -1,25 +1,15 @@
-#include <map>
 #include <random>
 
 #include "frameloom/loaders/load.hpp"
 #include "frameloom/loaders/mpv.hpp"
 #include "frameloom/post/check.hpp"
 
+#include "support/archive.hpp"
 #include "support/chains.hpp"
 #include "support/refusal.hpp"
 
 namespace frameloom::test {
 namespace {
-
-using Archive = std::map<std::string, std::string>;
-
-FileReader reader_of(Archive archive) {
-    return [archive = std::move(archive)](const std::filesystem::path& file) {
-        const auto found = archive.find(file.generic_string());
-        if (found == archive.end()) throw std::runtime_error("it is not in the archive");
-        return found->second;
-    };
-}
 
 // The first pass gives LEVEL, and the second adds it. Each include is reached twice, by different paths.
 Archive archive_with(const std::string& level) {

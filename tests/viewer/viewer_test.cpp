@@ -14,6 +14,8 @@ constexpr int level = 400;
 constexpr int first_pass = 165;
 constexpr int first_slider = 88;
 constexpr int copy_button = 57;
+constexpr int second_row = 114;
+constexpr int swatch = 335;
 
 constexpr Rgb banner{112, 28, 28};
 
@@ -235,6 +237,54 @@ TEST_F(ViewerTest, AVideoStepsLoopsAndIsWipedAgainstItsResult) {
     save("chain.toml", pass("invert"));
     ASSERT_TRUE(shows(895, level, {251, 251, 251}));
     ASSERT_TRUE(shows(left, level, {50, 50, 50}));
+    EXPECT_TRUE(quits());
+}
+
+TEST_F(ViewerTest, StartsSeeksStepsBackSavesAndKeepsAVideosShape) {
+    // Twice as wide as high when shown. Each frame is a fifth of white brighter than the last.
+    std::string video = "YUV4MPEG2 W4 H4 F25:1 Ip A2:1 C420jpeg XCOLORRANGE=FULL\n";
+    for (int frame = 0; frame < 6; ++frame)
+        video += "FRAME\n" + std::string(16, static_cast<char>(51 * frame)) + std::string(8, '\x80');
+    save("in.y4m", video);
+    save_chain(pass("copy"));
+    save("copy.frag", shader("texture(sourceTex, uv)"));
+    ASSERT_TRUE(view("-i in.y4m --paused --start 0.16s"));
+    ASSERT_TRUE(shows(middle, level, {204, 204, 204}));
+    EXPECT_NE(pixel(middle, 450), (Rgb{204, 204, 204}));
+    xdotool("key Left Left");
+    ASSERT_TRUE(shows(middle, level, {102, 102, 102}));
+
+    save("frameloom-2.png", "taken");
+    xdotool("key s");
+    ASSERT_TRUE(logs("saved 'frameloom-2-2.png'"));
+    EXPECT_EQ(contents("frameloom-2.png"), "taken");
+    ASSERT_EQ(run("ffmpeg -v error -i frameloom-2-2.png -f rawvideo -pix_fmt rgb24 saved"), 0) << printed;
+    EXPECT_EQ(contents("saved"), std::string(4 * 4 * 3, 102));
+
+    point_at(250, 582, "mousedown 1 mousemove 500 582 mouseup 1");
+    ASSERT_TRUE(shows(middle, level, {255, 255, 255}));
+    EXPECT_TRUE(has_title("paused at frame 5 -"));
+    EXPECT_TRUE(quits());
+}
+
+TEST_F(ViewerTest, ASearchFindsAColourAmongManyParametersAndItsPickerSetsIt) {
+    std::string parameters = "[params]\nzone = { default = [0.2, 0.2, 0.2], color = true, description = 'The Sky' }\n",
+                members;
+    for (int number = 0; number < 40; ++number) {
+        parameters += concat("p", number, " = 0.0\n");
+        members += concat("float p", number, "; ");
+    }
+    save_chain(parameters + pass("paint"));
+    save("paint.frag", shader("vec4(zone, 1)", "layout(binding = 1) uniform V { vec3 zone; " + members + "};"));
+    ASSERT_TRUE(view());
+    point_at(200, first_slider, "click 1");
+    xdotool("type sky");
+    ASSERT_TRUE(shows(swatch, second_row, {51, 51, 51}));
+    point_at(swatch, second_row, "click 1");
+    ASSERT_TRUE(eventually(
+        [&] { return pixel(swatch + 170, second_row + 60)[0] > pixel(swatch + 170, second_row + 60)[1] + 100; }));
+    point_at(swatch + 170, second_row + 60, "click 1");
+    ASSERT_TRUE(eventually([&] { return pixel(right, 540)[0] > pixel(right, 540)[1] + 100; }));
     EXPECT_TRUE(quits());
 }
 

@@ -19,13 +19,14 @@ shader::Surroundings shadertoy_surroundings(const shader::OpenGlText& text, bool
     std::string sizes;
     for (std::size_t channel = 0; channel < channel_count; ++channel) {
         const std::string name = concat("iChannel", channel);
-        const auto first = std::ranges::find(tokens, name);
-        const bool is_declared = first != tokens.end() && first != tokens.begin() && first[-1].starts_with("sampler");
-        if (!is_declared) around.before += concat("uniform sampler2D ", name, ";\n");
+        around.before += concat("uniform sampler2D ", name, ";\n");
         // Asking for the size of a channel that nothing samples would call for an image.
-        sizes += concat(channel > 0 ? ", " : "", first == tokens.end() || is_declared
-                                                     ? "vec3(flTargetSize.xy, 1)"
-                                                     : concat("vec3(textureSize(", name, ", 0), 1)"));
+        const auto is_use = [&](std::string_view before, std::string_view word) {
+            return word == name && before != "sampler2D";
+        };
+        const bool is_used = std::ranges::adjacent_find(tokens, is_use) != tokens.end();
+        sizes += concat(channel > 0 ? ", " : "",
+                        is_used ? concat("vec3(textureSize(", name, ", 0), 1)") : "vec3(flTargetSize.xy, 1)");
     }
     const std::string mouse = "(flPointer.xyz == vec3(0) ? vec2(0) : flUp(flPointer.xy) * flTargetSize.xy)";
     around.supplied = {
@@ -39,6 +40,10 @@ shader::Surroundings shadertoy_surroundings(const shader::OpenGlText& text, bool
         {"iDate", "vec4", concat("vec4(", date_value, ") - vec4(0, 1, 0, 0)")},
         {"iSampleRate", "float", "44100.0"},
         {"iChannelTime", "float[4]", "flTime, flTime, flTime, flTime"},
+        {"iChannel0"},
+        {"iChannel1"},
+        {"iChannel2"},
+        {"iChannel3"},
         {"iChannelResolution", "vec3[4]", sizes},
     };
     if (text.words.contains("mainImage") && !text.has_main) {

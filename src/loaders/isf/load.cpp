@@ -31,6 +31,8 @@ vec4 IMG_PIXEL(sampler2D image, vec2 at) { return textureLod(image, at / IMG_SIZ
 constexpr std::string_view vertex_start = R"(
 layout(location = 0) in vec2 flCorner;
 out vec2 isf_FragNormCoord;
+vec4 flPosition;
+#define gl_Position flPosition
 vec4 ftransform() { return vec4(flUp(flCorner) * 2.0 - 1.0, 0.0, 1.0); }
 void isf_vertShaderInit() { gl_Position = ftransform(); isf_FragNormCoord = flUp(flCorner); }
 #define main flMain
@@ -38,7 +40,8 @@ void isf_vertShaderInit() { gl_Position = ftransform(); isf_FragNormCoord = flUp
 
 constexpr std::string_view vertex_end = R"(
 #undef main
-void main() { isf_vertShaderInit(); flMain(); gl_Position = vec4(gl_Position.x, -gl_Position.y, 0.0, gl_Position.w); }
+#undef gl_Position
+void main() { isf_vertShaderInit(); flMain(); gl_Position = vec4(flPosition.x, -flPosition.y, 0.0, flPosition.w); }
 )";
 
 shader::OpenGlShader compile_stage(shader::ShaderKind kind, const ShaderCode& code, const Header& header,

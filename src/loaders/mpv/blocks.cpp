@@ -78,7 +78,7 @@ bool has_directive(std::string_view text) {
         const std::string_view first = text.substr(at + directive_mark.size(), 1);
         if ((before == std::string_view::npos || text[before] == '\n') && first >= "A" && first <= "Z") return true;
     }
-    return false;
+    return text.find("//!HOOK") != std::string_view::npos;
 }
 
 std::vector<Block> split_blocks(std::string_view file, std::string_view text) {

@@ -58,7 +58,7 @@ struct Block {
     Place body_place;
 };
 
-// Whether a line begins with "//!" and a capital, which tells an mpv shader from other GLSL.
+// Whether it has a hook, or a line that begins with "//!" and a capital, which tells an mpv shader from other GLSL.
 bool has_directive(std::string_view text);
 
 // Text before the first directive is a comment. `text` has LF line ends.

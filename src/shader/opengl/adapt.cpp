@@ -178,7 +178,7 @@ std::string define_supplied(const OpenGlText& text, std::span<const Supplied> su
     for (const Supplied& uniform : supplied) {
         const auto own = declared.find(uniform.name);
         const std::string_view type = own == declared.end() || uniform.type.ends_with(']') ? uniform.type : own->second;
-        if (!type.empty() && text.words.contains(uniform.name))
+        if (!type.empty() && !uniform.value.empty() && text.words.contains(uniform.name))
             code += concat(type, " ", uniform.name, " = ", type, "(", uniform.value, ");\n");
     }
     return code;

@@ -117,7 +117,8 @@ OpenGlShader compile_opengl(const OpenGlText& text, const Surroundings& surround
     Module module = parse(translate_loosely(glsl, text.kind, Rules::relaxed_vulkan, text.name));
     restore_names(module);
     remove_unused_inputs(module);
-    start_variables_at_zero(module);
+    // A further value for each variable would keep a vertex stage from being proved plain.
+    if (text.kind == ShaderKind::fragment) start_variables_at_zero(module);
     allow_negative_bases(module);
     give_own_set(module, text.kind);
 

@@ -30,7 +30,9 @@ OpenGlText read_opengl(const Glsl& source, std::string_view declarations = {});
 struct Supplied {
     std::string_view name;
     std::string_view type;  // For a shader that uses it undeclared. Empty if the name is otherwise free.
-    std::string value;      // GLSL. It may use flTargetSize, flTime, flTimeDelta, flFrame, flFrameRate and flPointer.
+    // GLSL, which may use flTargetSize, flTime, flTimeDelta, flFrame, flFrameRate and flPointer. Empty for a uniform
+    // that the surroundings declare themselves.
+    std::string value;
 };
 
 // What a format puts around a shader.

@@ -1,0 +1,1 @@
+frameloom_add_tests(formats LIBRARIES frameloom::loaders test_support)
