@@ -86,6 +86,7 @@ TEST(SlangPreset, ReadsWhatPeopleWriteAndLaterReferencesOverride) {
     EXPECT_EQ(recipe.parameters[1].value, Value(0.75));
     EXPECT_EQ(recipe.parameters[2].value, Value(5.0));
     EXPECT_EQ(recipe.parameters[2].max, 5);
+    EXPECT_EQ(recipe.parameters[2].step, 1);
     EXPECT_EQ(recipe.files.back().generic_string(), "sub/mask.png");
 
     const Plan plan = plan_chain(recipe, {.input = {{4, 4}, Format::rgba8}});

@@ -91,7 +91,8 @@ bool edit_numbers(const Parameter& parameter, std::span<double> numbers) {
         changed = ImGui::DragScalarN("##numbers", ImGuiDataType_Double, numbers.data(), count, speed, &low, &high,
                                      format.c_str());
     }
-    for (double& number : numbers) number = std::clamp(is_whole ? std::round(number) : number, low, high);
+    const double step = is_whole ? 1 : parameter.step, first = parameter.value.numbers.front();
+    for (double& number : numbers) number = std::clamp(step > 0 ? first + std::round((number - first) / step) * step : number, low, high);
     return changed;
 }
 

@@ -29,6 +29,7 @@ struct Parameter {
     std::string owner;                 ///< Tells parameters of one name apart, as "OWNER.NAME".
     std::string declared_by;           ///< The name of the nested recipe that it came from, which also serves as OWNER.
     bool is_color = false;  ///< Its three or four numbers are red, green, blue and alpha, so a colour picker suits it.
+    double step = 0;  ///< If positive, a control moves it by multiples of this from its default. A setting need not.
 };
 
 /// "OWNER.NAME", or "NAME" if it has no owner.

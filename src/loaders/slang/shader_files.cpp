@@ -65,6 +65,7 @@ Parameter read_parameter(Scanner scanner, const Location& place) {
     if (!value || !parameter.max)
         refuse_at(place, "write it as: #pragma parameter NAME \"Description\" DEFAULT MIN MAX STEP");
     parameter.value = *value;
+    parameter.step = scanner.number().value_or(0);
     return parameter;
 }
 
