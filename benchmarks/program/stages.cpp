@@ -36,7 +36,7 @@ double rate_of(std::uint64_t all, const Run& run) {
 
 double measure_decoding(const app::RunOptions& options) {
     return rate_of(options.frames.count.value(), [&](std::uint64_t count) {
-        app::InputFiles inputs(options.input, std::nullopt, {.end = count});
+        app::InputFiles inputs(options.input, {}, {.end = count});
         for (std::uint64_t frame = 0; frame < count; ++frame) next_frame(inputs);
     });
 }
@@ -44,7 +44,7 @@ double measure_decoding(const app::RunOptions& options) {
 LaterStages measure_later_stages(const app::RunOptions& options) {
     const std::uint64_t all = options.frames.count.value();
     const app::LoadedChain chain = app::load_chain(options.chain);
-    app::InputFiles inputs(options.input, options.chain.output_size);
+    app::InputFiles inputs(options.input, options.chain);
     std::vector<app::InputFrame> decoded(std::min<std::size_t>(all, most_held_frames));
     std::ranges::generate(decoded, [&] { return next_frame(inputs); });
     const Plan plan = chain.plan(decoded[0].inputs());

@@ -79,7 +79,7 @@ const std::vector<const Names::Name*>& Names::mentioned_in(const ShaderFile& fil
     if (!is_new) return known->second;
     std::set<const Name*> found;
     for (const std::string_view token : split_tokens(file.text)) {
-        const auto name = token.size() > 1 || is_identifier(token) ? names_.find(token) : names_.end();
+        const auto name = names_.find(token);
         if (name != names_.end() && found.insert(&*name).second) known->second.push_back(&*name);
     }
     return known->second;

@@ -133,12 +133,13 @@ OpenGlShader compile_opengl(const OpenGlText& text, const Surroundings& surround
     for (const Block& block : reflected.uniform_blocks) {
         for (const Member& member : block.members) shader.uniforms.push_back({member});
     }
-    // Vulkan's own GLSL has no loose uniform, and would not compile.
-    const bool is_vulkan = text.words.contains("push_constant") || text.words.contains("set");
-    find_initial_values(is_vulkan && reflected.uniform_blocks.size() > 1
-                            ? Module{}
-                            : parse(translate_loosely(glsl, text.kind, Rules::opengl, text.name)),
-                        shader.uniforms);
+    // What was written for Vulkan has no initializers, and would not compile by OpenGL's rules.
+    const bool is_for_vulkan =
+        reflected.uniform_blocks.size() > 1 && (text.words.contains("push_constant") || text.words.contains("set"));
+    const bool may_have_values = text.words.contains("uniform") && !is_for_vulkan;
+    find_initial_values(
+        may_have_values ? parse(translate_loosely(glsl, text.kind, Rules::opengl, text.name)) : Module{},
+        shader.uniforms);
     return shader;
 }
 
