@@ -92,7 +92,8 @@ bool edit_numbers(const Parameter& parameter, std::span<double> numbers) {
                                      format.c_str());
     }
     const double step = is_whole ? 1 : parameter.step, first = parameter.value.numbers.front();
-    for (double& number : numbers) number = std::clamp(step > 0 ? first + std::round((number - first) / step) * step : number, low, high);
+    for (double& number : numbers)
+        number = std::clamp(step > 0 ? first + std::round((number - first) / step) * step : number, low, high);
     return changed;
 }
 

@@ -11,7 +11,13 @@
 namespace frameloom::slang {
 namespace {
 
-constexpr std::string_view predefined = "#define _HAS_ORIGINALASPECT_UNIFORMS\n#define _HAS_FRAMETIME_UNIFORMS\n";
+// Shaders are tuned on drivers that ignore low precision. NVIDIA's newer ones heed it, and then fail on a cast to bits.
+constexpr std::string_view predefined = R"(
+#define _HAS_ORIGINALASPECT_UNIFORMS
+#define _HAS_FRAMETIME_UNIFORMS
+#define lowp highp
+#define mediump highp
+)";
 
 constexpr std::pair<std::string_view, Format> formats[] = {
     {"R8_UNORM", Format::r8},

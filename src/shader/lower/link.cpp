@@ -272,8 +272,6 @@ private:
 
     void add_decoration(const Instruction& note) {
         if (substituted_.contains(note[0]) || note[0] == push_variable_) return;
-        // Some drivers heed this only in a dispatch, and NVIDIA's then fails on a cast to bits.
-        if (note[note.op == spv::OpMemberDecorate ? 2 : 1] == spv::DecorationRelaxedPrecision) return;
         Instruction copy = in_host_ids(note);
         if (note.op == spv::OpDecorate && note[1] == spv::DecorationBlock && note[0] == push_type_) return;
         if (note.op == spv::OpDecorate && note[1] == spv::DecorationBinding) {
