@@ -43,6 +43,15 @@ std::vector<std::string_view> split_tokens(std::string_view text) {
     return tokens;
 }
 
+std::string with_plain_spaces(std::string_view text) {
+    constexpr std::string_view no_break_space = "\xC2\xA0";
+    Rewriter plain(text);
+    for (std::size_t at = text.find(no_break_space); at != std::string_view::npos;
+         at = text.find(no_break_space, at + 1))
+        plain.replace(text.substr(at, no_break_space.size()), " ");
+    return std::move(plain).finish();
+}
+
 std::string line_directive(std::uint32_t line, std::string file) {
     std::ranges::replace(file, '\\', '/');
     // A quote would end the name, and a star might end a comment that the directive stands in.

@@ -17,6 +17,9 @@ bool has_function(std::span<const std::string_view> tokens, std::string_view nam
 // Whether GLSL takes it as a name.
 bool is_identifier(std::string_view text);
 
+// Code that was copied from a web page has no-break spaces.
+std::string with_plain_spaces(std::string_view text);
+
 // Says which file's line comes next.
 std::string line_directive(std::uint32_t line, std::string file);
 

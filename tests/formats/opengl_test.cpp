@@ -41,7 +41,7 @@ TEST_P(OpenGl, EveryVersionShowsTheInputUprightWithYPointingUp) {
                       "round(float x) { return x; }\n"
                       "void main() { vec4 sample = texture2D(u_tex0, uv) * v_color; gl_FragData[0] = vec4(sample.rg, "
                       "round(uv.y), gl_FragCoord.y); }"),
-          "#version 300 es\nprecision highp float;" + new_main, "// A comment\n#version 330 core\n" + new_main,
+          "#version 300 es\nprecision highp\xC2\xA0 float;" + new_main, "// A comment\n#version 330 core\n" + new_main,
           "#version 460\n" + new_main}) {
         Rig rig = rig_of({{"a.frag", text}}, "a.frag");
         EXPECT_TRUE(is(run(rig), [&](int x, int y) {

@@ -66,11 +66,11 @@ shader6 = nowhere.slang)"}},
 }
 
 TEST(SlangPreset, ReadsWhatPeopleWriteAndLaterReferencesOverride) {
-    const std::string tunable =
-        slang("color = texture(Mask, uv) * u.gain;", "float gain;", samplers({"Mask"}),
-              "#pragma parameter gain \"  Gain \xE9 \" 1.0 0.0 2.0f junk\n#pragma parameter gain \"Again\" 9 0 9 1\n"
-              "#pragma parameter a-b \"No step\" .5 0 1\n#pragma parameter c \"C\" 1 0 2 1\n#pragma include_optional "
-              "\"none.inc\"\n");
+    const std::string tunable = slang(
+        "color = texture(Mask, uv) * u.gain;", "float gain;", samplers({"Mask"}),
+        "#pragma parameter gain \"  Gain \xE9 \" 1.0 0.0 2.0f junk\n#pragma parameter gain \"Again\" 9 0 9 1\n"
+        "#pragma parameter a-b \"No step\" .5 0 1\n#pragma parameter c\xC2\xA0\"C\" 1 0 2 1\n#pragma include_optional "
+        "\"none.inc\"\n");
     const Recipe recipe = load_from(
         {{"my shaders/a.slang", tunable},
          {"base.slangp",

@@ -164,8 +164,8 @@ const ShaderFile& ShaderFiles::read(const std::filesystem::path& file, const Loc
     if (const auto known = files_.find(path); known != files_.end()) return *known->second;
     auto read = std::make_unique<ShaderFile>();
     read->path = path;
-    read->text =
-        (named_at.line == 0 ? sources_.text(path) : at_place(named_at, [&] { return sources_.text(path); })) + "\n";
+    const auto load = [&] { return with_plain_spaces(sources_.text(path)) + "\n"; };
+    read->text = named_at.line == 0 ? load() : at_place(named_at, load);
     read->pieces = cut_into_pieces(read->text);
     return *files_.emplace(path, std::move(read)).first->second;
 }

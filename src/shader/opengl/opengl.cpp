@@ -98,7 +98,7 @@ void find_initial_values(const Module& module, std::span<LooseUniform> uniforms)
 OpenGlText read_opengl(const Glsl& source, std::string_view declarations) {
     OpenGlText read{.kind = source.kind, .name = source.file.string()};
     const std::string text = concat("#version 460\n", declarations, "\n", line_directive(source.first_line, read.name),
-                                    without_version(clean_text(source.text, read.name)));
+                                    without_version(with_plain_spaces(clean_text(source.text, read.name))));
     std::vector<IncludedFile> includes;
     read.text =
         without_version(preprocess({source.kind, text, source.file, 1, source.inputs, source.read_include}, includes));
