@@ -6,6 +6,7 @@
 #include "frameloom/loaders/mpv.hpp"
 
 #include "core/files.hpp"
+#include "core/text.hpp"
 #include "loaders/cube/lut.hpp"
 #include "loaders/effect_names.hpp"
 #include "loaders/formats.hpp"

@@ -177,6 +177,9 @@ TEST(OpenGlErrors, NameTheUsersFileAndLine) {
               "lib.glsl|3|");
     EXPECT_EQ(place({{"a.frag", "\n#include \"lib.glsl\"\n" + toy("oops;")}, {"lib.glsl", "\n\n\n\nint x;"}}, "a.frag"),
               "a.frag|3|");
+    EXPECT_EQ(place({{"a.frag", "float x;\nuniform float x;\nvoid x() {}\nuniform int x; void main() {}"}}, "a.frag"),
+              "a.frag|2|");
+    EXPECT_EQ(place({{"a.frag", "void x() {}\nuniform int x; void main() {}"}}, "a.frag"), "a.frag|2|");
     EXPECT_EQ(place({{"a.frag", "\n\n#error no\n"}}, "a.frag"), "a.frag|3|");
     EXPECT_EQ(place({{"a.frag", "\n" + toy("color = textureProjGrad(iChannel0, vec3(1), at, at);")}}, "a.frag"),
               "a.frag|2|");

@@ -114,6 +114,11 @@ OpenGlText read_opengl(const Glsl& source, std::string_view declarations) {
 
 OpenGlShader compile_opengl(const OpenGlText& text, const Surroundings& surroundings) {
     const std::string glsl = adapt_opengl(text, surroundings);
+    // These rules come first, since the relaxed ones crash glslang 12 on a uniform whose name is taken. A shader
+    // with push constants was written for Vulkan, and has no loose uniforms.
+    const Module as_opengl = text.words.contains("uniform") && !text.words.contains("push_constant")
+                                 ? parse(translate_loosely(glsl, text.kind, Rules::opengl, text.name))
+                                 : Module{};
     Module module = parse(translate_loosely(glsl, text.kind, Rules::relaxed_vulkan, text.name));
     restore_names(module);
     remove_unused_inputs(module);
@@ -133,13 +138,7 @@ OpenGlShader compile_opengl(const OpenGlText& text, const Surroundings& surround
     for (const Block& block : reflected.uniform_blocks) {
         for (const Member& member : block.members) shader.uniforms.push_back({member});
     }
-    // What was written for Vulkan has no initializers, and would not compile by OpenGL's rules.
-    const bool is_for_vulkan =
-        reflected.uniform_blocks.size() > 1 && (text.words.contains("push_constant") || text.words.contains("set"));
-    const bool may_have_values = text.words.contains("uniform") && !is_for_vulkan;
-    find_initial_values(
-        may_have_values ? parse(translate_loosely(glsl, text.kind, Rules::opengl, text.name)) : Module{},
-        shader.uniforms);
+    find_initial_values(as_opengl, shader.uniforms);
     return shader;
 }
 
