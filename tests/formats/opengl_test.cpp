@@ -114,6 +114,14 @@ TEST_P(OpenGl, ShadertoysUniformsAreFilledWhetherDeclaredOrNot) {
     }
 }
 
+TEST_P(OpenGl, TheBackbufferIsTheLastResult) {
+    Rig rig = rig_of(
+        {{"a.frag",
+          "uniform sampler2D backbuffer; void main() { gl_FragColor = texture2D(backbuffer, vec2(0.5)) + 0.25; }"}},
+        "a.frag");
+    for (const float level : {0.25F, 0.5F, 0.75F}) EXPECT_TRUE(is_all(run(rig), {level, level, level, level}));
+}
+
 // A buffer that moves its own last frame up by a row and adds the input's lowest row below, then the image of it.
 const std::string rising =
     "color = at.y < 1.0 ? texelFetch(iChannel0, ivec2(at), 0) : texelFetch(iChannel1, ivec2(at) - ivec2(0, 1), 0);";
@@ -199,6 +207,9 @@ TEST(OpenGlErrors, WhatNothingSuppliesIsNamed) {
         return is_refused([&] { plan_of(files, files.begin()->first); }, code, words);
     };
     const std::string reads = toy("color = texture(iChannel1, at);");
+    EXPECT_TRUE(refused(
+        {{"a.frag", "uniform sampler2D u_buffer0; void main() { gl_FragColor = texture2D(u_buffer0, vec2(0)); }"}},
+        ErrorCode::invalid_chain, {"'u_buffer0'"}));
     EXPECT_TRUE(refused({{"a.frag", reads}}, ErrorCode::invalid_chain, {"--texture iChannel1=FILE"}));
     EXPECT_TRUE(
         refused(exported(render_pass("image", "Image", reads, channel(1, "texture", R"("src": "/media/a/noise.png")"))),

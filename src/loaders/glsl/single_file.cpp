@@ -26,14 +26,21 @@ std::vector<shader::Supplied> viewer_uniforms() {
     };
 }
 
-// A name that says so, or else the first that is not numbered as a later one.
+// GLSL Sandbox's name for the result of the frame before.
+constexpr std::string_view last_result = "backbuffer";
+
+bool means_another_image(std::string_view sampler) {
+    return sampler == last_result || sampler.starts_with("iChannel") || sampler.starts_with("u_buffer") ||
+           sampler.starts_with("u_doubleBuffer") || (sampler.starts_with("u_tex") && sampler.back() <= '9');
+}
+
+// A name that says so, or else the first that may be it.
 std::string sampler_of_input(const OpenGlProgram& linked) {
     for (const char* name : {"iChannel0", "u_tex0", "sourceTex"}) {
         if (linked.samples(name)) return name;
     }
     for (const shader::Sampler& sampler : linked.samplers) {
-        if (!sampler.name.starts_with("iChannel") && !(sampler.name.starts_with("u_tex") && sampler.name.back() <= '9'))
-            return sampler.name;
+        if (!means_another_image(sampler.name)) return sampler.name;
     }
     return "";
 }
@@ -55,6 +62,8 @@ Chain make_chain(PassSpec pass, const ChainInputs& inputs) {
             const auto size = std::ranges::find(pass.bind, input.sampler + "Resolution", &BoundValue::member);
             if (size != pass.bind.end()) size->size = Size::of_pass(from);
             input = {.sampler = input.sampler, .from = from, .wrap = Wrap::repeat, .mips = true};
+        } else if (input.sampler == last_result) {
+            input = {.sampler = input.sampler, .from = pass.name, .frames_back = 1};
         } else if (input.from != chain_input) {
             refuse_missing_image(pass.location, concat("the sampler '", input.sampler, "'"), input.sampler);
         }
