@@ -11,10 +11,6 @@ bool is_digit(char letter) {
     return letter >= '0' && letter <= '9';
 }
 
-bool is_in_word(char letter) {
-    return is_digit(letter) || letter == '_' || (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z');
-}
-
 // Past the first `end` from `start` on, or all of the text.
 std::size_t length_through(std::string_view text, std::string_view end, std::size_t start) {
     const std::size_t found = text.find(end, start);
@@ -24,7 +20,7 @@ std::size_t length_through(std::string_view text, std::string_view end, std::siz
 std::size_t token_length(std::string_view text) {
     if (text.front() == '"') return std::min(text.find_first_of("\"\n", 1), text.size() - 1) + 1;
     return static_cast<std::size_t>(
-        std::max<std::ptrdiff_t>(1, std::ranges::find_if_not(text, is_in_word) - text.begin()));
+        std::max<std::ptrdiff_t>(1, std::ranges::find_if_not(text, is_name_letter) - text.begin()));
 }
 
 }  // namespace
@@ -73,8 +69,12 @@ bool has_function(std::span<const std::string_view> tokens, std::string_view nam
            }) != tokens.end();
 }
 
+bool is_name_letter(char letter) {
+    return is_digit(letter) || letter == '_' || (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z');
+}
+
 bool is_identifier(std::string_view text) {
-    return !text.empty() && !is_digit(text.front()) && std::ranges::all_of(text, is_in_word);
+    return !text.empty() && !is_digit(text.front()) && std::ranges::all_of(text, is_name_letter);
 }
 
 }  // namespace frameloom

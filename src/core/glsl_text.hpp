@@ -14,6 +14,8 @@ std::vector<std::string_view> split_tokens(std::string_view text);
 // Whether they declare `void name`.
 bool has_function(std::span<const std::string_view> tokens, std::string_view name);
 
+bool is_name_letter(char letter);
+
 // Whether GLSL takes it as a name.
 bool is_identifier(std::string_view text);
 

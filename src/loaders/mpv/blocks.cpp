@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "core/glsl_text.hpp"
 #include "core/text.hpp"
 #include "loaders/place.hpp"
 
@@ -34,7 +35,8 @@ void Place::fail(std::string_view message, ErrorCode code) const {
 }
 
 std::string_view Directive::name() const {
-    if (!is_name(argument)) place.fail(concat(key, " takes one name of letters, digits and '_', not '", argument, "'"));
+    if (!is_identifier(argument))
+        place.fail(concat(key, " takes one name of letters, digits and '_', not '", argument, "'"));
     return argument;
 }
 
@@ -134,15 +136,6 @@ std::vector<std::string_view> split_words(std::string_view text) {
         text.remove_prefix(word.size());
     }
     return words;
-}
-
-bool is_name_letter(char letter) {
-    return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') || (letter >= '0' && letter <= '9') ||
-           letter == '_';
-}
-
-bool is_name(std::string_view word) {
-    return !word.empty() && word.front() > '9' && std::ranges::all_of(word, is_name_letter);
 }
 
 double parse_number(std::string_view word, const Place& place) {

@@ -70,9 +70,6 @@ std::vector<std::byte> decode_hexadecimal(const Block& block, std::string_view w
 // The words between white space, leaving out `//` comments.
 std::vector<std::string_view> split_words(std::string_view text);
 
-bool is_name_letter(char letter);
-bool is_name(std::string_view word);
-
 // A number that fits a float. Throws for anything else.
 double parse_number(std::string_view word, const Place& place);
 

@@ -2,6 +2,7 @@
 
 #include "frameloom/chain/plan.hpp"
 
+#include "core/glsl_text.hpp"
 #include "core/text.hpp"
 #include "loaders/mpv/shader_file.hpp"
 
@@ -26,7 +27,7 @@ Variable read_variable(const Directive& directive) {
     const std::string_view text = directive.argument.substr(0, directive.argument.find_last_not_of("; \t") + 1);
     const std::size_t bracket = text.find('[');
     const std::vector<std::string_view> words = split_words(text.substr(0, bracket));
-    if (words.size() != 2 || !is_name(words[1]) || (bracket != std::string_view::npos && !text.ends_with(']'))) {
+    if (words.size() != 2 || !is_identifier(words[1]) || (bracket != std::string_view::npos && !text.ends_with(']'))) {
         directive.place.fail(
             concat("VAR takes a type and a name, as in 'float x' or 'uint bins[256]', not '", text, "'"));
     }

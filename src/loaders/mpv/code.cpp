@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "core/glsl_text.hpp"
 #include "loaders/mpv/blocks.hpp"
 
 namespace frameloom::mpv {
@@ -48,7 +49,7 @@ void Code::find_names() {
     for (std::size_t at = 0; at < text_.size(); ++at) {
         const std::string_view word = leading_word(text_.substr(at));
         at += word.size();
-        if (!is_name(word)) continue;
+        if (!is_identifier(word)) continue;
         names_.insert(word);
         if (before == "ifdef" || before == "ifndef" || before == "defined") tested_.insert(word);
         before = word;

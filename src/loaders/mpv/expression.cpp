@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/glsl_text.hpp"
 #include "core/text.hpp"
 
 namespace frameloom::mpv {
@@ -13,7 +14,7 @@ Term read_term(std::string_view word, const Place& place) {
         return {.kind = Term::Kind::operation, .name = word};
     }
     const std::string_view name = word.substr(0, word.find('.'));
-    if (!is_name(name)) return {.number = static_cast<float>(parse_number(word, place))};
+    if (!is_identifier(name)) return {.number = static_cast<float>(parse_number(word, place))};
 
     const std::string_view field = word.substr(name.size());
     if (field.empty()) return {.kind = Term::Kind::variable, .name = name};

@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "core/glsl_text.hpp"
 #include "core/text.hpp"
 #include "loaders/mpv/shader_file.hpp"
 
@@ -27,7 +28,7 @@ bool set_type(Tunable& tunable, const Directive& directive) {
 
 void set_choices(Parameter& parameter, const Block& block) {
     for (const std::string_view word : split_words(block.body)) {
-        if (!is_name(word)) block.body_place.fail(concat("the choice '", word, "' is not a name"));
+        if (!is_identifier(word)) block.body_place.fail(concat("the choice '", word, "' is not a name"));
         parameter.choices.emplace_back(word);
     }
     if (parameter.choices.empty()) block.body_place.fail(concat("the ENUM '", parameter.name, "' lists no choices"));

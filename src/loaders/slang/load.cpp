@@ -24,7 +24,7 @@ std::vector<Parameter> gather_parameters(const Preset& preset, std::span<const S
             if (!names.insert(declared.name).second) continue;
             Parameter& parameter = parameters.emplace_back(declared);
             if (const auto entry = preset.overrides.find(declared.name); entry != preset.overrides.end()) {
-                // RetroArch reads what is no number as zero, and presets rely on it.
+                // RetroArch reads what is no number as zero.
                 parameter.value = Scanner(entry->second.text).number().value_or(0);
             }
             widen_range(parameter);

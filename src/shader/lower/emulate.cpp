@@ -7,6 +7,7 @@
 
 #include "core/text.hpp"
 #include "shader/lower/glsl_function.hpp"
+#include "shader/lower/rewrite.hpp"
 #include "shader/quad/varyings.hpp"
 #include "shader/spirv/edit.hpp"
 #include "shader/spirv/reflect.hpp"
@@ -171,15 +172,9 @@ private:
         const Operand called = function("level", 2), own = lane();
         Id level = add(spv::OpFunctionCall, uv_type[0], {called, id(sample[1]), id(size), own});
 
-        std::vector<Operand>& operands = sample.operands;
-        if (operands.size() == 2) operands.push_back(literal(0));
-        if ((sample[2] & spv::ImageOperandsBiasMask) != 0) {
-            level = add(spv::OpFAdd, uv_type[0], {id(level), operands[3]});
-            operands.erase(operands.begin() + 3);
-        }
-        operands[2].word = (sample[2] & ~Word{spv::ImageOperandsBiasMask}) | spv::ImageOperandsLodMask;
-        operands.insert(operands.begin() + 3, id(level));
-        sample.op = spv::OpImageSampleExplicitLod;
+        if (sample.operands.size() > 2 && (sample[2] & spv::ImageOperandsBiasMask) != 0)
+            level = add(spv::OpFAdd, uv_type[0], {id(level), id(sample[3])});
+        set_level(sample, level);
         code_.push_back(std::move(sample));
         return true;
     }

@@ -243,13 +243,7 @@ private:
     // Inputs have one mip here and one filter for both directions, so every level and bias comes to level 0.
     void make_lod_explicit(Instruction& sample) {
         if (sample.op != spv::OpImageSampleImplicitLod && sample.op != spv::OpImageSampleProjImplicitLod) return;
-        sample.op = sample.op == spv::OpImageSampleImplicitLod ? spv::OpImageSampleExplicitLod
-                                                               : spv::OpImageSampleProjExplicitLod;
-        std::vector<Operand>& operands = sample.operands;
-        if (operands.size() == 2) operands.push_back(literal(0));
-        if ((sample[2] & spv::ImageOperandsBiasMask) != 0) operands.erase(operands.begin() + 3);
-        operands[2].word = (sample[2] & ~Word{spv::ImageOperandsBiasMask}) | spv::ImageOperandsLodMask;
-        operands.insert(operands.begin() + 3, id(host_.number(0)));
+        set_level(sample, host_.number(0));
     }
 
     void count_offset_in_texels(const Instruction& original, Instruction& copy) {

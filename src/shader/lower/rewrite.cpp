@@ -96,4 +96,14 @@ std::optional<std::array<float, 2>> whole_texel_offset(const Instruction& instru
     return std::array{std::round(x), std::round(y)};
 }
 
+void set_level(Instruction& sample, Id level) {
+    sample.op =
+        sample.op == spv::OpImageSampleImplicitLod ? spv::OpImageSampleExplicitLod : spv::OpImageSampleProjExplicitLod;
+    std::vector<Operand>& operands = sample.operands;
+    if (operands.size() == 2) operands.push_back(literal(0));
+    if ((sample[2] & spv::ImageOperandsBiasMask) != 0) operands.erase(operands.begin() + 3);
+    operands[2].word = (sample[2] & ~Word{spv::ImageOperandsBiasMask}) | spv::ImageOperandsLodMask;
+    operands.insert(operands.begin() + 3, id(level));
+}
+
 }  // namespace frameloom::shader

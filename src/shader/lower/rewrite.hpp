@@ -21,4 +21,7 @@ std::optional<std::array<float, 2>> uv_offset(const Instruction& instruction, co
 std::optional<std::array<float, 2>> whole_texel_offset(const Instruction& instruction, const Index& index,
                                                        Extent target);
 
+// Makes a sample at an implicit level one at `level`, in the place of any bias.
+void set_level(Instruction& sample, Id level);
+
 }  // namespace frameloom::shader

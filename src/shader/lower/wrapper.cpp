@@ -19,7 +19,7 @@ bool in_quads(const KernelSpec& spec) {
 }
 
 // Sets `first`, the texel to shade, and returns if there is none. Vulkan does not say which invocations make a quad,
-// but in a work group of one row every driver takes four that follow one another. All four must stay for the others.
+// but in a work group of one row lavapipe and NVIDIA take four in a row. All four must stay for the others.
 std::string find_texel(const KernelSpec& spec) {
     if (!in_quads(spec)) {
         return concat("    ivec2 first = ivec2(gl_GlobalInvocationID.xy) * ivec2(1, ", spec.rows,

@@ -8,7 +8,7 @@ namespace frameloom::shader {
 // initializers and their booleans.
 enum class Rules { relaxed_vulkan, opengl };
 
-// Runs glslang itself, since shaderc has no relaxed rules before 2023.5. It numbers what has no location or binding.
+// Runs glslang itself, since shaderc 2023.2 has no relaxed rules. It numbers what has no location or binding.
 Spirv translate_loosely(const std::string& text, ShaderKind kind, Rules rules, const std::string& file);
 
 }  // namespace frameloom::shader
