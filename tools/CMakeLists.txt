@@ -16,7 +16,7 @@ if(NOT placebo_FOUND OR NOT FRAMELOOM_HAS_STB)
     return()
 endif()
 
-add_library(frameloom_placebo STATIC placebo.cpp)
+add_library(frameloom_placebo STATIC placebo.cpp pictures.cpp)
 frameloom_configure_target(frameloom_placebo)
 target_include_directories(frameloom_placebo PUBLIC .)
 target_link_libraries(frameloom_placebo PUBLIC frameloom::chain PRIVATE PkgConfig::placebo)
@@ -26,5 +26,5 @@ target_link_options(frameloom_placebo INTERFACE LINKER:--exclude-libs,ALL)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 # The loader is linked by its bare name, since the prefix may have one that hides the system's.
-frameloom_add_program(mpv_conformance SOURCES conformance.cpp comparison.cpp pictures.cpp
+frameloom_add_program(mpv_conformance SOURCES conformance.cpp comparison.cpp
     LIBRARIES frameloom_placebo frameloom::effects frameloom::loaders frameloom::post CLI11::CLI11 fmt::fmt vulkan)

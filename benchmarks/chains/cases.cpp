@@ -16,12 +16,6 @@
 namespace frameloom::benchmarks {
 namespace {
 
-#ifdef FRAMELOOM_HAS_PEER
-constexpr bool has_peer = true;
-#else
-constexpr bool has_peer = false;
-#endif
-
 constexpr double least_psnr = 50;
 
 double mebibytes(std::uint64_t bytes) {
@@ -53,7 +47,8 @@ void require(bool holds, const std::string& failure) {
 ChainSetup shader_setup(const ShaderJob& job) {
     return {.recipe = sequence({load_mpv_shaders(job.files), effects::scale({.color = ColorMode::stored}),
                                 effects::convert_format(shader_output_format)}),
-            .output_size = job.output_size};
+            .output_size = job.output_size,
+            .post = {.matrix_cores = job.matrix_cores}};
 }
 
 void print_memory(std::string_view name, const ResidentChain& chain) {
@@ -74,35 +69,43 @@ void print_floors(const Bench& bench, const Plan& plan, double frame_ms) {
     fmt::print("above the floor  {:.2f}x\n", frame_ms / std::max(arithmetic_ms, ends_ms));
 }
 
-void print_switches(const Bench& bench, const ChainSetup& setup, const Pixels& input, const Pixels& expected) {
+// It gives the times without the matrix cores, as the peer runs.
+FrameTimes print_switches(const Bench& bench, const ChainSetup& setup, const ChainInput& input,
+                          const Pixels& expected) {
     const auto print = [&](std::string_view name, const auto& change) {
         ChainSetup changed = setup;
         change(changed);
         ResidentChain chain(bench, changed, input);
-        const double frame_ms = chain.time().wall_ms, agreement = psnr(chain.download(), expected);
-        fmt::print("{:<16} {:.3f} ms, {:.1f} dB\n", name, frame_ms, agreement);
+        const FrameTimes times = chain.time();
+        const double agreement = psnr(chain.download(), expected);
+        fmt::print("{:<16} {:.3f} ms, {:.1f} MiB, {:.1f} dB\n", name, times.wall_ms, mebibytes(chain.target_bytes()),
+                   agreement);
         require(agreement >= least_psnr, fmt::format("the picture changes with {}", name));
+        return times;
     };
     print("no fusion", [](ChainSetup& changed) { changed.post.fuse = false; });
     print("no aliasing", [](ChainSetup& changed) { changed.backend.memory = MemoryMode::unshared; });
-    print("draws", [](ChainSetup& changed) { changed.post.stage = Stage::fragment; });
+    print("draws", [](ChainSetup& changed) { changed.post = {.stage = Stage::fragment}; });
+    return print("no matrices", [](ChainSetup& changed) { changed.post.matrix_cores = MatrixCores::off; });
 }
 
 [[maybe_unused]] void print_peer(std::string_view name, const PeerResult& peer, const FrameTimes& ours,
-                                 const Pixels& output) {
+                                 const FrameTimes& without_matrices, const Pixels& output) {
     const double agreement = psnr(peer.output, output);
     fmt::print(
-        "{:<16} {:.3f} ms = {:.2f}x ours, CPU {:.3f} ms = {:.1f}x ours, first frame {:.0f} ms, {:.0f} MiB, {:.1f} dB\n",
-        name, peer.times.wall_ms, peer.times.wall_ms / ours.wall_ms, peer.times.cpu_ms, peer.times.cpu_ms / ours.cpu_ms,
-        peer.first_frame_ms, mebibytes(peer.target_bytes), agreement);
+        "{:<16} {:.3f} ms = {:.2f}x ours, {:.2f}x with no matrices, CPU {:.3f} ms = {:.1f}x ours, first frame {:.0f} "
+        "ms, {:.0f} MiB, {:.1f} dB\n",
+        name, peer.times.wall_ms, peer.times.wall_ms / ours.wall_ms, peer.times.wall_ms / without_matrices.wall_ms,
+        peer.times.cpu_ms, peer.times.cpu_ms / ours.cpu_ms, peer.first_frame_ms, mebibytes(peer.target_bytes),
+        agreement);
     require(agreement >= least_psnr, "the picture differs from libplacebo's");
 }
 
 }  // namespace
 
 void compare_stages(const Bench& bench, Extent size) {
-    const Pixels input = noise_picture(size, Format::rgba8_srgb);
-    const Recipe bloom = sequence({effects::find_effect("bloom")->recipe(), effects::convert_format(input.format)});
+    const ChainInput input{noise_picture(size, Format::rgba8_srgb)};
+    const Recipe bloom = sequence({effects::find_effect("bloom")->recipe(), effects::convert_format(input.rgb.format)});
     ResidentChain draws(bench, {.recipe = bloom, .post = {.stage = Stage::fragment}}, input);
     ResidentChain dispatches(bench, {.recipe = bloom, .post = {.stage = Stage::compute}}, input);
     ResidentChain automatic(bench, {.recipe = bloom}, input);
@@ -126,17 +129,17 @@ void measure_bandwidth(const Bench& bench, Extent size) {
         void main() { color = texture(sourceTex, uv); })";
     std::vector<PassSpec> passes(count, {.program = FragmentProgram{{.glsl = one_tap}}});
     for (std::size_t number = 0; number < count; ++number) passes[number].name = fmt::format("copy{}", number);
-    const Pixels input = noise_picture(size, Format::rgba16f);
+    const ChainInput input{noise_picture(size, Format::rgba16f)};
     ResidentChain chain(bench, {.recipe = fixed_recipe(passes), .post = {.fuse = false}}, input);
     const double pass_ms = chain.time().wall_ms / count;
-    const double moved = 2e3 * static_cast<double>(input.bytes.size()) / pass_ms,
+    const double moved = 2e3 * static_cast<double>(input.rgb.bytes.size()) / pass_ms,
                  copied = measure_copy_bandwidth(bench);
     fmt::print("1 tap of rgba16f at {}: {:.4f} ms, {:.3f} TB/s = {:.0f}% of a copy's {:.3f} TB/s\n", to_string(size),
                pass_ms, moved / 1e12, 100 * moved / copied, copied / 1e12);
 }
 
 void measure_memory(const Bench& bench, Extent size) {
-    const Pixels input = noise_picture(size, Format::rgba8_srgb);
+    const ChainInput input{noise_picture(size, Format::rgba8_srgb)};
     for (const effects::Effect& effect : effects::all_effects()) {
         ChainSetup setup{.recipe = effect.recipe()};
         for (const char* name : {"use_motion", "use_depth"}) {
@@ -150,27 +153,40 @@ void measure_memory(const Bench& bench, Extent size) {
 }
 
 void measure_shaders(const Bench& bench, const ShaderJob& job) {
-    const Pixels input = noise_picture(job.size, Format::rgba8);
     const ChainSetup setup = shader_setup(job);
-    ResidentChain chain(bench, setup, input);
+    ResidentChain chain(bench, setup, job.input);
     const FrameTimes times = chain.time();
     const Pixels output = chain.download();
     fmt::print("Frameloom        {:.3f} ms, CPU {:.3f} ms, {} passes\n", times.wall_ms, times.cpu_ms,
                chain.stack().plan().passes.size());
     print_memory("targets", chain);
     print_floors(bench, chain.stack().plan(), times.wall_ms);
-    print_switches(bench, setup, input, output);
+    [[maybe_unused]] const FrameTimes plain = print_switches(bench, setup, job.input, output);
     if constexpr (has_peer) {
-        print_peer("libplacebo", run_peer(bench, job, input, false), times, output);
-        print_peer("  as compute", run_peer(bench, job, input, true), times, output);
+        print_peer("libplacebo", run_peer(bench, job, false), times, plain, output);
+        print_peer("  as compute", run_peer(bench, job, true), times, plain, output);
+    }
+}
+
+void measure_steps(const Bench& bench, const ShaderJob& job) {
+    ChainSetup setup = shader_setup(job);
+    fmt::print("frame {:.3f} ms\n", ResidentChain(bench, setup, job.input).time().wall_ms);
+    setup.backend.time_passes = true;
+    ResidentChain chain(bench, setup, job.input);
+    (void)chain.time();
+    for (int frame = 0; frame < 20; ++frame) chain.render();
+    const std::vector<PassStatus> passes = chain.stack().status();
+    for (std::size_t first = 0, count = 0; first < passes.size(); first += count) {
+        const PassStatus& pass = passes[first];
+        count = std::ranges::count(passes, pass.step, &PassStatus::step);
+        fmt::print("{:8.3f} ms  {}  {}\n", pass.gpu_ms * static_cast<double>(count), pass.name, pass.note);
     }
 }
 
 void measure_first_frame(const Bench& bench, const ShaderJob& job) {
-    const Pixels input = noise_picture(job.size, Format::rgba8);
     std::optional<ResidentChain> chain;
     const double first_ms = time_ms([&] {
-        chain.emplace(bench, shader_setup(job), input);
+        chain.emplace(bench, shader_setup(job), job.input);
         chain->render();
         chain->finish();
     });
@@ -178,14 +194,15 @@ void measure_first_frame(const Bench& bench, const ShaderJob& job) {
 }
 
 void measure_video(const Bench& bench, const ShaderJob& job) {
+    const Extent size = job.input.rgb.extent;
     const Recipe work = job.files.empty() ? effects::convert_format(Format::rgba16f) : load_mpv_shaders(job.files);
     vulkan::Backend backend(bench.device.handles(), {.frames_in_flight = 3});
     video::Processor processor(backend, work, {.post = {.cache_folder = bench.cache_folder}});
-    const Pixels noise = noise_picture(job.size, Format::rg8);
-    const video::Plane rows{noise.bytes.data(), job.size.width + 1};
+    const Pixels noise = noise_picture(size, Format::rg8);
+    const video::Plane rows{noise.bytes.data(), size.width + 1};
     const video::PictureFormat yuv420p = video::planar_yuv_format();
     // With no owner, so that it is uploaded every time.
-    const video::FrameInputs inputs{{job.size, yuv420p, {rows, rows, rows}}, {}, {.output_size = job.output_size}};
+    const video::FrameInputs inputs{{size, yuv420p, {rows, rows, rows}}, {}, {.output_size = job.output_size}};
     const auto render = [&] {
         if (processor.full()) (void)processor.receive();
         processor.submit(inputs, {.output = yuv420p});
@@ -196,9 +213,9 @@ void measure_video(const Bench& bench, const ShaderJob& job) {
     const double rate = 1e3 / time_frames(render, finish, bench.round_ms).wall_ms;
     const BusRates bus = measure_bus(bench);
     const auto bytes_of = [](Extent extent) { return 1.5 * extent.width * extent.height; };
-    const double limit = std::min(bus.upload / bytes_of(job.size), bus.readback / bytes_of(job.output_size));
+    const double limit = std::min(bus.upload / bytes_of(size), bus.readback / bytes_of(job.output_size));
     fmt::print("{} to {}: {:.0f} frames/s = {:.0f}% of the bus's {:.0f} ({:.1f} GB/s up, {:.1f} GB/s down)\n",
-               to_string(job.size), to_string(job.output_size), rate, 100 * rate / limit, limit, bus.upload / 1e9,
+               to_string(size), to_string(job.output_size), rate, 100 * rate / limit, limit, bus.upload / 1e9,
                bus.readback / 1e9);
 }
 

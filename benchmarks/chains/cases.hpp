@@ -13,8 +13,9 @@ inline constexpr Format shader_output_format = Format::rgba16;
 
 struct ShaderJob {
     std::vector<std::filesystem::path> files;  // mpv user shaders.
-    Extent size;
+    ChainInput input;
     Extent output_size;
+    MatrixCores matrix_cores = MatrixCores::automatic;
 };
 
 // Bloom in each stage and with the automatic choice.
@@ -28,6 +29,9 @@ void measure_memory(const Bench& bench, Extent size);
 
 // Frame time, CPU time, memory and floors, with each optimization off in turn, and the peer where it was built in.
 void measure_shaders(const Bench& bench, const ShaderJob& job);
+
+// The GPU time of each draw and dispatch.
+void measure_steps(const Bench& bench, const ShaderJob& job);
 
 // From reading the files to a finished frame. Cold or warm, as the cache folder is.
 void measure_first_frame(const Bench& bench, const ShaderJob& job);

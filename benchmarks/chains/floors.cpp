@@ -107,7 +107,7 @@ double measure_multiply_rate(const Bench& bench) {
     const PassSpec pass{
         .name = "arithmetic", .program = FragmentProgram{{.glsl = text}}, .size = Size::absolute(extent)};
     ResidentChain chain(bench, {.recipe = fixed_recipe({pass}), .post = {.stage = Stage::compute}},
-                        noise_picture({1, 1}, Format::rgba8));
+                        {noise_picture({1, 1}, Format::rgba8)});
     return 1e3 * 4 * steps * rounds * extent.width * extent.height / chain.time().wall_ms;
 }
 

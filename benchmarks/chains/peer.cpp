@@ -6,6 +6,7 @@
 
 #include "core/files.hpp"
 #include "core/text.hpp"
+#include "pictures.hpp"
 #include "placebo.hpp"
 
 namespace frameloom::benchmarks {
@@ -43,11 +44,28 @@ void load_as_compute(tools::Placebo& placebo, const std::vector<std::filesystem:
 
 }  // namespace
 
-PeerResult run_peer(const Bench& bench, const ShaderJob& job, PixelView input, bool as_compute) {
+ChainInput read_input(const std::filesystem::path& file, Extent size, bool as_planes) {
+    const auto repeated = [](const Pixels& tile, Extent extent) {
+        const std::vector<Texel> texels = decode_texels(tile);
+        std::vector<Texel> filled;
+        for (std::uint32_t y = 0; y < extent.height; ++y) {
+            for (std::uint32_t x = 0; x < extent.width; ++x)
+                filled.push_back(texels[y % tile.extent.height * tile.extent.width + x % tile.extent.width]);
+        }
+        return encode_texels(filled, extent, tile.format);
+    };
+    const tools::SourcePicture source = tools::read_source_frames(file, true, 1).front();
+    if (!as_planes) return {repeated(source.rgb, size)};
+    return {repeated(source.rgb, size), source.encoding, repeated(source.luma, size),
+            repeated(source.chroma, chroma_size(size))};
+}
+
+PeerResult run_peer(const Bench& bench, const ShaderJob& job, bool as_compute) {
     tools::Placebo placebo(
         {.device = bench.device.summary().name, .prefer_compute = as_compute, .output_format = shader_output_format});
     as_compute ? load_as_compute(placebo, job.files) : placebo.load(job.files);
-    placebo.upload(input);
+    const ChainInput& input = job.input;
+    input.planes ? placebo.upload(input.luma, input.chroma, *input.planes) : placebo.upload(input.rgb);
     placebo.finish();
     const auto render = [&] { placebo.render(job.output_size); };
     const auto finish = [&] { placebo.finish(); };

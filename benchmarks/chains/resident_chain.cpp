@@ -15,28 +15,38 @@ PostOptions with_cache(PostOptions options, const Bench& bench) {
 
 }  // namespace
 
-ResidentChain::ResidentChain(const Bench& bench, const ChainSetup& setup, PixelView input)
+ResidentChain::ResidentChain(const Bench& bench, const ChainSetup& setup, const ChainInput& input)
     : round_ms_(bench.round_ms),
       backend_(bench.device.handles(), setup.backend),
       stack_(backend_, setup.recipe, with_cache(setup.post, bench)),
-      input_(backend_.create_image("input", {.extent = input.extent, .format = input.format},
-                                   {.usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT})) {
+      input_(upload(input.rgb)) {
     inputs_.frame.output_size = setup.output_size;
-    const vulkan::Buffer upload =
-        backend_.create_buffer("upload", {input.bytes.size()},
+    inputs_.frame.planes = input.planes;
+    if (input.planes) planes_ = {{"@luma", upload(input.luma)}, {"@chroma", upload(input.chroma)}};
+}
+
+vulkan::Image ResidentChain::upload(PixelView pixels) {
+    vulkan::Image image =
+        backend_.create_image("input", {.extent = pixels.extent, .format = pixels.format},
+                              {.usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT});
+    const vulkan::Buffer staging =
+        backend_.create_buffer("upload", {pixels.bytes.size()},
                                {.usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT, .host = vulkan::HostAccess::upload});
-    std::memcpy(upload.bytes().data(), input.bytes.data(), input.bytes.size());
+    std::memcpy(staging.bytes().data(), pixels.bytes.data(), pixels.bytes.size());
     backend_.begin_frame();
-    graph_.finalize(vulkan::copy(graph_, upload.import_into(graph_), input_.import_into(graph_)),
+    graph_.reset();
+    graph_.finalize(vulkan::copy(graph_, staging.import_into(graph_), image.import_into(graph_)),
                     vulkan::access::sampled);
     backend_.submit(backend_.compile(graph_));
     finish();
+    return image;
 }
 
 Handle<vulkan::Image> ResidentChain::begin() {
     backend_.begin_frame();
     graph_.reset();
     inputs_.input = input_.import_into(graph_);
+    for (const auto& [name, plane] : planes_) inputs_.externals[name] = plane.import_into(graph_);
     inputs_.read_only_result = true;
     return stack_.add_to(graph_, inputs_);
 }

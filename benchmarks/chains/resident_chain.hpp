@@ -14,6 +14,14 @@ struct Bench {
     double round_ms = 100;
 };
 
+// RGB, and for video its 8-bit 4:2:0 planes too, which shaders that hook LUMA need.
+struct ChainInput {
+    Pixels rgb;
+    std::optional<PlaneEncoding> planes;
+    Pixels luma;
+    Pixels chroma;
+};
+
 struct ChainSetup {
     Recipe recipe;
     std::optional<Extent> output_size;
@@ -24,7 +32,7 @@ struct ChainSetup {
 // A chain whose input and output stay on the device, as in a renderer or a video player.
 class ResidentChain {
 public:
-    ResidentChain(const Bench& bench, const ChainSetup& setup, PixelView input);
+    ResidentChain(const Bench& bench, const ChainSetup& setup, const ChainInput& input);
 
     // Declares, compiles and submits a frame, and does not wait for it.
     void render();
@@ -38,15 +46,21 @@ public:
     }
 
 private:
+    vulkan::Image upload(PixelView pixels);
     Handle<vulkan::Image> begin();
 
     double round_ms_;
     vulkan::Backend backend_;
     PostStack stack_;
-    vulkan::Image input_;
     vulkan::Graph graph_;
+    vulkan::Image input_;
+    std::map<std::string, vulkan::Image> planes_;
     PostInputs inputs_;
 };
+
+inline Extent chroma_size(Extent luma) {
+    return {(luma.width + 1) / 2, (luma.height + 1) / 2};
+}
 
 // Seeded random colours in 0..1, opaque. Noise defeats the compression of targets.
 Pixels noise_picture(Extent extent, Format format);

@@ -8,6 +8,7 @@
 #include "frameloom/core/encoding.hpp"
 #include "frameloom/core/error.hpp"
 
+#include "core/half.hpp"
 #include "core/text.hpp"
 
 namespace frameloom {
@@ -78,6 +79,14 @@ using Words = std::array<std::uint32_t, 4>;
 static_assert(std::endian::native == std::endian::little);
 
 }  // namespace
+
+std::uint16_t to_half(float value) {
+    return static_cast<std::uint16_t>(encode_float(value, 16));
+}
+
+float from_half(std::uint16_t bits) {
+    return decode_float(bits, 16);
+}
 
 std::vector<Texel> decode_texels(PixelView pixels) {
     const FormatInfo& info = format_info(pixels.format);

@@ -5,6 +5,7 @@
 #include "frameloom/vulkan/passes.hpp"
 
 #include "chain/settings.hpp"
+#include "core/text.hpp"
 #include "post/host_target.hpp"
 #include "steps/device_checks.hpp"
 #include "steps/fallbacks.hpp"
@@ -56,6 +57,7 @@ BuiltChain::BuiltChain(vulkan::Backend& backend, Plan plan, InputLayout layout, 
           with_output_format(std::move(plan), writes_target_ ? layout_.target : std::nullopt), options.limits)),
       images_(plan_, layout_.supplied(backend), options.limits),
       taps_(steps::find_taps(plan_, layout_.taps)),
+      lacks_matrix_cores_(options.matrix_cores == MatrixCores::on && options.limits.cores.shapes.empty()),
       recorded_(backend.options().frames_in_flight + 1) {
     steps::check_images(plan_, bytes_needed(plan_.bytes, backend.options().memory), options.limits);
     shaders_ = steps::compile_shaders(plan_, earlier.shaders, compiler);
@@ -78,6 +80,8 @@ void BuiltChain::fill_values() {
     for (std::size_t pass = 0; pass < plan_.passes.size(); ++pass) {
         values.push_back(steps::fill_blocks(*shaders_.passes[pass].shader, plan_.passes[pass], warnings));
     }
+    if (lacks_matrix_cores_)
+        warnings.emplace_back("the device has no matrix cores enabled, so every pass runs without them");
     frame_.passes = std::move(values);
     warnings_ = std::move(warnings);
 }
@@ -104,7 +108,7 @@ Handle<vulkan::Image> BuiltChain::declare(vulkan::Graph& graph, const PostInputs
     recorded.frame = backend_.frame().number;
     recorded.by_step.assign(made_.steps.size(), PassId::none);
     for (std::size_t step = 0; step < made_.steps.size(); ++step) {
-        declare_step(graph, step, recorded);
+        declare_step(graph, step, kept, recorded);
         finish_step(graph, made_.steps[step], inputs, kept);
     }
     handles_->finish(kept);
@@ -120,13 +124,15 @@ Handle<vulkan::Image> BuiltChain::deliver(vulkan::Graph& graph, const PostInputs
     return add_transient(graph, "result", {graph.descriptor(result)}, {result}).image;
 }
 
-void BuiltChain::declare_step(vulkan::Graph& graph, std::size_t index, RecordedPasses& recorded) {
+void BuiltChain::declare_step(vulkan::Graph& graph, std::size_t index, const KeptResources& kept,
+                              RecordedPasses& recorded) {
     const Step& step = made_.steps[index];
     // Making a resource takes a pass of its own, which cannot begin inside the step's.
     for (const steps::StorageUse& use : step.storage) handles_->resource(graph, use.resource);
     for (const Step::Read& read : step.reads) {
         if (const auto resource = images_.resource_of(read.image)) handles_->resource(graph, *resource);
     }
+    if (step.weights) frame_.steps[index].weights = kept.at(step.weights->name)->latest(graph).buffer;
     graph.add_pass(
         step.name, [&](vulkan::PassBuilder& pass) { declare_accesses(pass, step, frame_.steps[index], graph); },
         [this, index, &recorded](vulkan::PassContext& context) {
@@ -142,6 +148,7 @@ void BuiltChain::declare_accesses(vulkan::PassBuilder& pass, const Step& step, S
     for (const Step::Read& read : step.reads) {
         used.reads.push_back(pass.read(handles_->image(read.image), vulkan::access::sampled.in(stages)));
     }
+    if (step.weights) used.weights = pass.read(used.weights, vulkan::access::storage_read.in(stages));
     for (const steps::StorageUse& use : step.storage) {
         ImageOrBuffer& resource = handles_->resource(graph, use.resource);
         declare_storage(pass, resource.image, use, stages);
@@ -198,7 +205,10 @@ std::vector<PassStatus> BuiltChain::status() const {
         const Step& step = made_.steps[index];
         for (const std::size_t pass : step.passes) {
             const double share = (is_timed ? times[own.by_step[index]] : 0) / static_cast<double>(step.passes.size());
-            passes[pass] = {plan_.passes[pass].spec.name, step.stage, step.note, share, index};
+            passes[pass] = {plan_.passes[pass].spec.name, step.stage, step.note, share, index,
+                            step.weights.has_value()};
+            if (const std::string& obstacle = made_.off_matrices[pass]; !obstacle.empty())
+                passes[pass].note += concat(step.note.empty() ? "" : "; ", "not on the matrix cores: ", obstacle);
         }
     }
     return passes;

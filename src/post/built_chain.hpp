@@ -47,7 +47,7 @@ private:
     };
 
     void fill_values();
-    void declare_step(vulkan::Graph& graph, std::size_t index, RecordedPasses& recorded);
+    void declare_step(vulkan::Graph& graph, std::size_t index, const KeptResources& kept, RecordedPasses& recorded);
     void declare_accesses(vulkan::PassBuilder& pass, const steps::Step& step, StepHandles& used, vulkan::Graph& graph);
     void finish_step(vulkan::Graph& graph, const steps::Step& step, const PostInputs& inputs,
                      const KeptResources& kept);
@@ -67,6 +67,7 @@ private:
     StepPipelines pipelines_;
     std::optional<StepRecorder> recorder_;
     std::optional<ChainHandles> handles_;
+    bool lacks_matrix_cores_;  // Though they were asked for.
     std::vector<std::string> warnings_;
 
     FrameState frame_;

@@ -39,6 +39,8 @@ ChainHandles::ChainHandles(const Plan& plan, const steps::ImageTable& images, st
         for (const steps::StorageUse& use : step.storage) {
             if (use.written) is_written_[use.resource] = true;
         }
+        if (const auto& weights = step.weights)
+            kept_specs_.push_back({weights->name, {.buffer_bytes = weights->bytes->size()}, 0, weights->bytes});
     }
     for (const Slot& slot : plan.slots) {
         if (slot.persistent) kept_specs_.push_back(spec_of_target(plan.passes[slot.passes.front()], slot, limits));

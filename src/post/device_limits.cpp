@@ -4,6 +4,7 @@
 
 #include "shader/lower/lower.hpp"
 #include "vulkan/device/features.hpp"
+#include "vulkan/device/matrices.hpp"
 
 namespace frameloom::post {
 namespace {
@@ -61,6 +62,12 @@ steps::DeviceLimits query_limits(const vulkan::Backend& backend) {
         .memory_bytes = device_memory(backend),
         .features = vulkan::shader_features(backend.handles()),
     };
+    const vulkan::MatrixSupport matrices = vulkan::query_matrices(backend.handles());
+    found.cores = {.subgroup = matrices.subgroup,
+                   .emulated = backend.properties().deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU,
+                   .shared_bytes = found.shared_bytes,
+                   .invocations = std::min(found.invocations, found.work_group[0])};
+    for (const auto& [m, n, k] : matrices.shapes) found.cores.shapes.push_back({m, n, k});
     for (const FormatInfo& info : all_formats())
         found.formats[index_of(info.format)] = query_format(backend, info.format);
     return found;

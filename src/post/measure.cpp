@@ -20,26 +20,29 @@ struct Bench {
         : device(host.handles()),
           backend_options{.frames_in_flight = 1, .allocator = host.options().allocator},
           key(post::device_key(host.properties())),
+          is_cpu(host.properties().deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU),
           cache_folder(options.cache_folder),
           executor(options.executor) {}
 
     [[nodiscard]] PostOptions options_for(Stage stage) const {
-        return {.stage = stage, .cache_folder = cache_folder, .profile = DeviceProfile{}, .executor = executor};
+        return {.stage = stage,
+                .cache_folder = cache_folder,
+                .profile = DeviceProfile{},
+                .executor = executor,
+                .matrix_cores = MatrixCores::off};
     }
 
     // The answer to a question about this device, from the cache if it is there.
-    [[nodiscard]] bool ask(std::string_view question, bool (*measure)(const Bench&)) const {
-        const shader::Cache cache(cache_folder);
-        const std::string entry = concat(question, " ", key);
-        if (const auto stored = cache.load(entry)) return *stored == "yes";
-        const bool answer = measure(*this);
-        cache.store(entry, answer ? "yes" : "no");
-        return answer;
+    [[nodiscard]] std::uint32_t ask(std::string_view question,
+                                    const std::function<std::uint32_t(const Bench&)>& measure) const {
+        const auto answer = [&] { return std::to_string(measure(*this)); };
+        return std::stoul(shader::Cache(cache_folder).remembered(concat(question, " ", key), answer));
     }
 
     vulkan::DeviceHandles device;
     vulkan::BackendOptions backend_options;
     std::string key;
+    bool is_cpu;
     std::filesystem::path cache_folder;
     Executor executor;
 };
@@ -60,10 +63,42 @@ Recipe probe_chain() {
     return fixed_recipe(std::move(passes));
 }
 
+// Three layers of 16 channels, each of four passes. They differ only in their inputs, so that they share their code.
+Recipe network_chain() {
+    constexpr auto glsl = R"(
+        layout(binding = 0) uniform sampler2D sourceTex;
+        layout(binding = 1) uniform sampler2D second;
+        layout(binding = 2) uniform sampler2D third;
+        layout(binding = 3) uniform sampler2D fourth;
+        layout(location = 0) in vec2 uv;
+        layout(location = 0) out vec4 color;
+        #define W(n) (vec4(1.1, -2.3, 3.7, -4.3) / (200.0 + n + PASS))
+        #define TAP(image, n) sum += mat4(W(n), W(n + 0.2), W(n + 0.4), W(n + 0.6)) * \
+            textureLodOffset(image, uv, 0.0, ivec2((n) % 3 - 1, (n) / 3 % 3 - 1));
+        #define ROW(image, n) TAP(image, n) TAP(image, n + 1) TAP(image, n + 2)
+        #define WINDOW(image, n) ROW(image, n) ROW(image, n + 3) ROW(image, n + 6)
+        void main() {
+            vec4 sum = vec4(0.1);
+            WINDOW(sourceTex, 0) WINDOW(second, 9) WINDOW(third, 18) WINDOW(fourth, 27)
+            color = max(sum, 0.0);
+        })";
+    std::vector<PassSpec> passes(13, {.format = Format::rgba16f});
+    const auto name_of = [](std::size_t index) { return concat("probe", index); };
+    for (std::size_t index = 0; index < passes.size(); ++index) {
+        PassSpec& pass = passes[index];
+        const auto input = [&](std::size_t plane) { return index < 4 ? "@input" : name_of(index / 4 * 4 - 4 + plane); };
+        pass.name = name_of(index);
+        pass.program = FragmentProgram{{.glsl = concat("#define PASS ", 40 * (index % 4), "\n", glsl)}};
+        pass.source = input(0);
+        pass.inputs = {{"second", input(1)}, {"third", input(2)}, {"fourth", input(3)}};
+    }
+    return fixed_recipe(std::move(passes));
+}
+
 class Probe {
 public:
-    Probe(vulkan::Backend& backend, PostOptions options)
-        : stack_(backend, probe_chain(), std::move(options)), runner_(backend, stack_) {}
+    Probe(vulkan::Backend& backend, Recipe recipe, PostOptions options)
+        : stack_(backend, std::move(recipe), std::move(options)), runner_(backend, stack_) {}
 
     Seconds time_frame(std::uint32_t side) {
         const auto start = std::chrono::steady_clock::now();
@@ -77,24 +112,39 @@ private:
     Runner runner_;
 };
 
-bool time_both_stages(const Bench& bench) {
+// How many times as fast the chain is with the other options. The picture grows until a frame takes long enough.
+double speed_up(const Bench& bench, const Recipe& recipe, PostOptions usual, PostOptions other,
+                std::uint32_t first_side) {
     constexpr Seconds long_enough{0.002};  // Well above the cost of submitting and waiting.
     constexpr std::uint32_t largest_side = 2048;
     constexpr int rounds = 6;  // The first also builds; the best of them is free of that and of most noise.
     vulkan::Backend backend(bench.device, bench.backend_options);
-    Probe draws(backend, bench.options_for(Stage::fragment));
-    Probe dispatches(backend, bench.options_for(Stage::compute));
-    for (std::uint32_t side = 128;; side *= 4) {
-        Seconds drawn = Seconds::max();
-        Seconds dispatched = Seconds::max();
+    Probe first(backend, recipe, std::move(usual));
+    Probe second(backend, recipe, std::move(other));
+    for (std::uint32_t side = first_side;; side *= 4) {
+        Seconds before = Seconds::max();
+        Seconds after = Seconds::max();
         for (int round = 0; round < rounds; ++round) {
-            drawn = std::min(drawn, draws.time_frame(side));
-            dispatched = std::min(dispatched, dispatches.time_frame(side));
+            before = std::min(before, first.time_frame(side));
+            after = std::min(after, second.time_frame(side));
         }
-        if (drawn < long_enough && side < largest_side) continue;
-        // A tie goes to the shader as its author wrote it.
-        return dispatched < 0.9 * drawn;
+        if (before >= long_enough || side >= largest_side) return before / after;
     }
+}
+
+// A tie goes to the shader as its author wrote it.
+bool time_both_stages(const Bench& bench) {
+    return 0.9 * speed_up(bench, probe_chain(), bench.options_for(Stage::fragment), bench.options_for(Stage::compute),
+                          128) >
+           1;
+}
+
+std::uint32_t time_matrices(const Bench& bench) {
+    PostOptions matrices = bench.options_for(Stage::compute);
+    matrices.matrix_cores = MatrixCores::on;
+    const std::uint32_t side = bench.is_cpu ? 64 : 2048;
+    return static_cast<std::uint32_t>(
+        100 * speed_up(bench, network_chain(), bench.options_for(Stage::compute), matrices, side));
 }
 
 bool write_one_half(const Bench& bench) {
@@ -110,11 +160,24 @@ bool write_one_half(const Bench& bench) {
 }
 
 Stage faster_stage(const Bench& bench) {
-    return bench.ask("are dispatches faster on", time_both_stages) ? Stage::compute : Stage::fragment;
+    return bench.ask("are dispatches faster on", time_both_stages) != 0 ? Stage::compute : Stage::fragment;
 }
 
 bool rounds_to_nearest(const Bench& bench) {
-    return bench.ask("are halves rounded to nearest on", write_one_half);
+    return bench.ask("are halves rounded to nearest on", write_one_half) != 0;
+}
+
+std::uint32_t matrix_speed(const Bench& bench) {
+    return bench.ask("how fast are matrices on", time_matrices);
+}
+
+// Its copies share the answer.
+template <class Answer>
+std::function<Answer()> asked_once(const Bench& bench, Answer (*ask)(const Bench&)) {
+    return [bench, ask, known = std::make_shared<std::optional<Answer>>()] {
+        if (!*known) *known = ask(bench);
+        return **known;
+    };
 }
 
 // Direct3D demands truncation of the same hardware.
@@ -131,24 +194,26 @@ Stage measure_faster_stage(const vulkan::DeviceHandles& device, const std::files
 
 DeviceProfile measure_device(const vulkan::Backend& backend, const PostOptions& options) {
     const Bench bench(backend, options);
-    return {faster_stage(bench), rounds_to_nearest(bench)};
+    const bool has_matrices = !post::query_limits(backend).cores.shapes.empty();
+    return {faster_stage(bench), rounds_to_nearest(bench), has_matrices ? matrix_speed(bench) : 0};
 }
 
 steps::StepOptions post::choose_step_options(const vulkan::Backend& backend, const PostOptions& options) {
-    steps::StepOptions chosen{.fuse = options.fuse, .limits = query_limits(backend)};
+    steps::StepOptions chosen{
+        .fuse = options.fuse, .limits = query_limits(backend), .matrix_cores = options.matrix_cores};
+    if (options.matrix_cores == MatrixCores::automatic && options.stage == Stage::fragment)
+        chosen.matrix_cores = MatrixCores::off;
     if (options.profile || backend.options().host_submits) {
         const DeviceProfile profile = options.profile.value_or(assumed_profile(backend));
         chosen.stage = options.stage.value_or(profile.faster_stage);
         chosen.rounds_halves_to_nearest = [profile] { return profile.rounds_halves_to_nearest; };
+        chosen.matrix_speed = [profile] { return profile.matrix_speed; };
         return chosen;
     }
     const Bench bench(backend, options);
     chosen.stage = options.stage ? *options.stage : faster_stage(bench);
-    // Copies of the options share the answer.
-    chosen.rounds_halves_to_nearest = [bench, known = std::make_shared<std::optional<bool>>()] {
-        if (!*known) *known = rounds_to_nearest(bench);
-        return **known;
-    };
+    chosen.rounds_halves_to_nearest = asked_once(bench, rounds_to_nearest);
+    chosen.matrix_speed = asked_once(bench, matrix_speed);
     // A constructor that submits anyway spares the frames.
     if (!options.stage && chosen.stage == Stage::compute && chosen.fuse) chosen.rounds_halves_to_nearest();
     return chosen;

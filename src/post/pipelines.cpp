@@ -36,7 +36,7 @@ public:
         const Unique<VkShaderModule> code = module(step.code);
         VkPipeline pipeline = VK_NULL_HANDLE;
         const VkResult result = step.stage == Stage::compute
-                                    ? create_compute(code.get(), made.layout.get(), pipeline)
+                                    ? create_compute(step, code.get(), made.layout.get(), pipeline)
                                     : create_draw(step, code.get(), made.layout.get(), target, pipeline);
         vulkan::check(result, concat("create the pipeline of pass '", step.name, "'"));
         made.pipeline = {device_, pipeline, vk_.vkDestroyPipeline};
@@ -86,6 +86,7 @@ private:
         for (const Step::UniformBlock& block : step.uniform_blocks)
             add(block.binding, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER);
         for (const steps::StorageUse& use : step.storage) add(use.binding, descriptor_type(use));
+        if (step.weights) add(step.weights->binding, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER);
         for (const Step::Target& target : step.targets) {
             if (step.stage == Stage::compute) add(target.binding, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE);
         }
@@ -111,12 +112,14 @@ private:
                                               "create a pipeline layout");
     }
 
-    VkResult create_compute(VkShaderModule code, VkPipelineLayout pipeline_layout, VkPipeline& pipeline) const {
-        const VkComputePipelineCreateInfo info{
+    VkResult create_compute(const Step& step, VkShaderModule code, VkPipelineLayout pipeline_layout,
+                            VkPipeline& pipeline) const {
+        VkComputePipelineCreateInfo info{
             .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
             .stage = stage_info(VK_SHADER_STAGE_COMPUTE_BIT, code),
             .layout = pipeline_layout,
         };
+        if (step.weights) info.stage.flags = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
         return vk_.vkCreateComputePipelines(device_, cache_.get(), 1, &info, nullptr, &pipeline);
     }
 

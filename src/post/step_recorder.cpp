@@ -67,6 +67,7 @@ void StepRecorder::create_sets() {
             sizes[0].descriptorCount += steps_[step].reads.size();
             sizes[1].descriptorCount += steps_[step].targets.size();
             sizes[2].descriptorCount += steps_[step].uniform_blocks.size();
+            sizes[3].descriptorCount += steps_[step].weights ? 1 : 0;
             for (const steps::StorageUse& use : steps_[step].storage) ++sizes[use.is_buffer ? 3 : 1].descriptorCount;
             layouts.push_back(pipelines_[step]->set_layout.get());
         }
@@ -121,7 +122,7 @@ void StepRecorder::write_set(std::size_t index, VkDescriptorSet set, const Frame
     scratch.buffer_infos.clear();
     // The writes point into these, so they must not move.
     scratch.image_infos.reserve(step.reads.size() + step.targets.size() + step.storage.size());
-    scratch.buffer_infos.reserve(step.uniform_blocks.size() + step.storage.size());
+    scratch.buffer_infos.reserve(step.uniform_blocks.size() + step.storage.size() + 1);
     const auto write = [&](std::uint32_t binding, VkDescriptorType type) -> VkWriteDescriptorSet& {
         return scratch.writes.emplace_back(VkWriteDescriptorSet{
             .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
@@ -147,6 +148,10 @@ void StepRecorder::write_set(std::size_t index, VkDescriptorSet set, const Frame
         VkWriteDescriptorSet& storage = write(step.storage[number].binding, descriptor_type(step.storage[number]));
         if (image) storage.pImageInfo = &scratch.image_infos.emplace_back(context.get(image).as_storage());
         if (buffer) storage.pBufferInfo = &scratch.buffer_infos.emplace_back(context.get(buffer).as_descriptor());
+    }
+    if (step.weights) {
+        write(step.weights->binding, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER).pBufferInfo =
+            &scratch.buffer_infos.emplace_back(context.get(handles.weights).as_descriptor());
     }
     for (std::size_t number = 0; number < step.uniform_blocks.size(); ++number) {
         const Step::UniformBlock& block = step.uniform_blocks[number];

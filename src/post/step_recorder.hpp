@@ -18,6 +18,7 @@ struct StepHandles {
     std::vector<Handle<vulkan::Image>> reads;
     std::vector<Handle<vulkan::Image>> targets;
     std::vector<ImageOrBuffer> storage;
+    Handle<vulkan::Buffer> weights;
 
     void clear() {
         reads.clear();

@@ -185,6 +185,21 @@ void BlockValues::write(const FrameValues& frame, std::span<std::byte> destinati
         put(*member, numbers_of(meaning, modulus, frame), destination);
 }
 
+std::map<std::uint32_t, std::uint32_t> size_words(const shader::Block& block, const PlannedPass& pass) {
+    std::map<std::uint32_t, std::uint32_t> words;
+    std::vector<std::byte> bytes(block.bytes);
+    for (const shader::Member& member : block.members) {
+        const std::optional<PlannedValue> bound = member.read ? find_bound(member.name, pass) : std::nullopt;
+        if (!bound || (bound->meaning != Meaning::size && bound->meaning != Meaning::target_size)) continue;
+        put_checked(member, first_value(*bound, member), pass.spec, bytes);
+        for (std::uint32_t component = 0; component < member.components(); ++component) {
+            const std::uint32_t offset = member.offset_of(component);
+            std::memcpy(&words[offset], &bytes[offset], sizeof(std::uint32_t));
+        }
+    }
+    return words;
+}
+
 PassValues fill_blocks(const shader::Shader& shader, const PlannedPass& pass, std::vector<std::string>& warnings) {
     PassValues values;
     if (shader.push_constants) values.push_constants.emplace(*shader.push_constants, pass, warnings);

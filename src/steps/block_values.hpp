@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -52,6 +53,9 @@ struct PassValues {
     std::optional<BlockValues> push_constants;
     std::vector<BlockValues> uniform_blocks;  // One for each of the shader's.
 };
+
+// The block's words that hold sizes, which no frame and no setting changes, by their offsets.
+std::map<std::uint32_t, std::uint32_t> size_words(const shader::Block& block, const PlannedPass& pass);
 
 PassValues fill_blocks(const shader::Shader& shader, const PlannedPass& pass, std::vector<std::string>& warnings);
 

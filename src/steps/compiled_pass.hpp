@@ -15,6 +15,7 @@ struct CompiledPass {
     const PassShader& fitted;
     std::vector<Step::Read> reads;  // One for each of the shader's samplers, at its binding there.
     PassLife life;                  // By the reads that shaders really make.
+    bool on_matrices = false;
     bool lowered = false;
     std::shared_ptr<const shader::Shader> adapted;  // Takes the fitted shader's place; see fallbacks.hpp.
 

@@ -7,6 +7,8 @@
 
 #include "frameloom/core/format.hpp"
 
+#include "shader/matrix/kernel.hpp"
+
 namespace frameloom::steps {
 
 // What a device can do with images of one format.
@@ -34,6 +36,7 @@ struct DeviceLimits {
     std::array<std::uint32_t, 3> work_group{128, 128, 64};
     std::uint64_t memory_bytes = UINT64_MAX;
     std::vector<std::string> features;  // Those that are enabled, named as in `Shader::features`.
+    shader::matrix::Cores cores;
     std::vector<FormatSupport> formats = std::vector<FormatSupport>(all_formats().size());
 
     [[nodiscard]] const FormatSupport& support(Format format) const {

@@ -52,8 +52,7 @@ Step compute_step(const CompiledPass& pass, const ComputeProgram& program, const
     Step step = bindings_of(pass, Stage::compute);
     step.code = target ? code_for_target(pass, limits, cache) : shader.spirv;
     if (target) step.targets.push_back({shader.storage_images[*target].binding, pass.index});
-    const Extent block = program.block.value_or(Extent{shader.work_group[0], shader.work_group[1]});
-    step.groups = shader::Kernel{.tile = block}.groups(pass.planned.shape.extent);
+    step.groups = work_groups(pass, program);
     return step;
 }
 
@@ -101,10 +100,19 @@ Step drawn_step(const CompiledPass& pass, std::string reason) {
     return step;
 }
 
+Extent work_groups(const CompiledPass& pass, const ComputeProgram& program) {
+    const Extent threads{pass.shader().work_group[0], pass.shader().work_group[1]};
+    return shader::Kernel{.tile = program.block.value_or(threads)}.groups(pass.planned.shape.extent);
+}
+
+bool is_half_float(Format format) {
+    const FormatInfo& info = format_info(format);
+    return info.is_float && info.bytes == 2 * info.channels;
+}
+
 bool forwards_halves(const Run& run) {
     const auto is_half = [&](const shader::KernelRead& read) {
-        const FormatInfo& format = format_info(run.passes[read.forwarded ? read.index : 0].format);
-        return read.forwarded && format.is_float && format.bytes == 2 * format.channels;
+        return read.forwarded && is_half_float(run.passes[read.index].format);
     };
     return std::ranges::any_of(run.passes, [&](const auto& pass) { return std::ranges::any_of(pass.reads, is_half); });
 }

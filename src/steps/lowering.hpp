@@ -15,6 +15,11 @@ std::optional<Step> step_as_written(const CompiledPass& pass, const StepOptions&
 // `reason` says why it is not lowered.
 Step drawn_step(const CompiledPass& pass, std::string reason);
 
+// Of a compute shader.
+Extent work_groups(const CompiledPass& pass, const ComputeProgram& program);
+
+bool is_half_float(Format format);
+
 // Whether the run's result depends on how the device rounds half floats.
 bool forwards_halves(const Run& run);
 

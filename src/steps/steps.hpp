@@ -1,6 +1,8 @@
 #pragma once
 
 #include <functional>
+#include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -36,6 +38,13 @@ struct Step {
         std::size_t pass = 0;
     };
 
+    // A storage buffer that never changes.
+    struct Weights {
+        std::uint32_t binding = 0;
+        std::string name;  // No pass or resource has it, and other weights have another.
+        std::shared_ptr<const std::vector<std::byte>> bytes;
+    };
+
     std::string name;
     std::vector<std::size_t> passes;  // Those of the plan that it runs.
     Stage stage = Stage::fragment;
@@ -51,6 +60,7 @@ struct Step {
     std::vector<UniformBlock> uniform_blocks;
     std::vector<PushBlock> push_blocks;
     std::uint32_t push_bytes = 0;
+    std::optional<Weights> weights;  // Of a dispatch on the matrix cores.
 };
 
 struct StepOptions {
@@ -61,6 +71,8 @@ struct StepOptions {
     std::function<bool()> rounds_halves_to_nearest;
     bool sizes_vary = false;    // From frame to frame, so no kernel is made for one size.
     bool draws_output = false;  // The last pass's target is the host's, and no storage image.
+    MatrixCores matrix_cores = MatrixCores::off;
+    std::function<std::uint32_t()> matrix_speed;  // As in a `DeviceProfile`. It is asked only if a layer may win by it.
 };
 
 // A plan as a device runs it.
@@ -68,6 +80,7 @@ struct Steps {
     std::vector<Step> steps;
     // For memory that is shared by slots: the passes whose transient targets take turns in each.
     std::vector<std::vector<std::size_t>> slots;
+    std::vector<std::string> off_matrices;  // By pass: why it is not on the matrix cores, if it was tried there.
 };
 
 // Decides how each pass runs, and fuses and lowers those that become dispatches. Throws `unsupported` or

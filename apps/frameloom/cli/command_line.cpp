@@ -152,6 +152,9 @@ void add_gpu_options(CLI::App& command, GpuOptions& options) {
     add.choice("--memory", options.memory,
                {{"heap", MemoryMode::heap}, {"slots", MemoryMode::slots}, {"unshared", MemoryMode::unshared}},
                "How targets share memory");
+    add.choice("--matrix-cores", options.matrix_cores,
+               {{"auto", MatrixCores::automatic}, {"on", MatrixCores::on}, {"off", MatrixCores::off}},
+               "Which layers of neural networks run on them: the faster ones, all or none");
     add.flag("--no-fuse", options.no_fuse, "Give every pass a dispatch of its own");
     add.flag("--no-cache", options.no_cache, "Neither read nor write the cache of compiled shaders");
     add.flag("--validate", options.validate, "Run under Vulkan validation, and fail on any finding");

@@ -47,6 +47,7 @@ struct GpuOptions {
     bool validate = false;
     std::optional<Stage> stage;
     MemoryMode memory = MemoryMode::heap;
+    MatrixCores matrix_cores = MatrixCores::automatic;
     bool no_fuse = false;
     bool no_cache = false;
 };

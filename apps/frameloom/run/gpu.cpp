@@ -29,6 +29,7 @@ PostOptions post_options(const GpuOptions& options, Values settings) {
         .fuse = !options.no_fuse,
         .cache_folder = options.no_cache ? "" : cache_folder(),
         .settings = std::move(settings),
+        .matrix_cores = options.matrix_cores,
     };
 }
 

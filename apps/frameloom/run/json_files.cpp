@@ -32,7 +32,7 @@ Json to_json(const PassTimes& times) {
     Json passes = Json::array();
     for (const PassStatus& pass : times.means()) {
         const char* stage = pass.stage == Stage::compute ? "compute" : "fragment";
-        passes.push_back({{"name", pass.name}, {"stage", stage}, {"gpu_ms", pass.gpu_ms}});
+        passes.push_back({{"name", pass.name}, {"stage", stage}, {"gpu_ms", pass.gpu_ms}, {"matrix", pass.matrix}});
     }
     return passes;
 }

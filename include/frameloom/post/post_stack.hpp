@@ -37,6 +37,9 @@ struct PostOptions {
     std::optional<DeviceProfile> profile;
     Executor
         executor;  ///< Compiles shaders and pipelines. By default that takes a thread for each core while it lasts.
+    /// `automatic` goes by the profile. Without one it measures in the first frame that has a large enough layer, or
+    /// where only the host may submit, takes none. It also takes none if `stage` is given as `fragment`.
+    MatrixCores matrix_cores = MatrixCores::automatic;
 };
 
 /// Measures the backend's device, which takes a fraction of a second and submits to the graphics queue and waits, even
@@ -93,10 +96,11 @@ struct PostInputs {
 struct PassStatus {
     std::string name;
     Stage stage = Stage::fragment;
-    std::string note;  ///< Why it stays a draw, or what it is fused with.
+    std::string note;  ///< Why it stays a draw or off the matrix cores, and what it is fused with.
     /// In the latest finished frame, if the backend times passes and the chain ran. Fused passes split theirs evenly.
     double gpu_ms = 0;
     std::size_t step = 0;  ///< The number of its draw or dispatch. Fused passes have the same.
+    bool matrix = false;   ///< Whether that dispatch is on the matrix cores.
 };
 
 /// A chain on a device: its pipelines, its parameters and its memory of earlier frames.
@@ -152,7 +156,7 @@ public:
     /// These describe the chain as last planned, and throw `wrong_state` before the first frame.
     [[nodiscard]] const Plan& plan() const;
     [[nodiscard]] std::vector<PassStatus> status() const;
-    [[nodiscard]] const std::vector<std::string>& warnings() const;  ///< Shader members that nothing fills.
+    [[nodiscard]] const std::vector<std::string>& warnings() const;  ///< Such as shader members that nothing fills.
     [[nodiscard]] std::vector<std::filesystem::path> files() const;  ///< The recipe's files and every include.
     [[nodiscard]] std::uint64_t persistent_bytes() const;            ///< Device memory of all that is persistent.
 

@@ -56,7 +56,18 @@ std::string rounded(const std::string& color, Format format, HalfRounding half_r
     return concat("round_to_half_", half_rounding == HalfRounding::nearest ? "nearest(" : "toward_zero(", color, ")");
 }
 
+std::string_view image_qualifier(Format format) {
+    if (format == Format::rgb10a2) return "rgb10_a2";
+    if (format == Format::r11g11b10f) return "r11f_g11f_b10f";
+    return to_string(storage_format(format));
+}
+
 }  // namespace
+
+std::string target_declaration(std::size_t binding, Format format, const std::string& name) {
+    return concat("layout(binding = ", binding, ", ", image_qualifier(format), ") restrict writeonly uniform image2D ",
+                  name, ";\n");
+}
 
 std::string encoding_functions() {
     return concat(srgb_glsl, conversions);

@@ -10,6 +10,9 @@ namespace frameloom::shader {
 // The functions that the expressions below call.
 std::string encoding_functions();
 
+// A storage image of `storage_format`.
+std::string target_declaration(std::size_t binding, Format format, const std::string& name);
+
 // What to store for `color`, through a view of `storage_format`.
 std::string encoded(const std::string& color, Format format);
 

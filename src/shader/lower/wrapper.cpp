@@ -8,12 +8,6 @@
 namespace frameloom::shader {
 namespace {
 
-std::string image_qualifier(Format format) {
-    if (format == Format::rgb10a2) return "rgb10_a2";
-    if (format == Format::r11g11b10f) return "r11f_g11f_b10f";
-    return std::string(to_string(storage_format(format)));
-}
-
 bool in_quads(const KernelSpec& spec) {
     return std::ranges::any_of(spec.passes, &Shader::needs_quads, &KernelPass::fragment);
 }
@@ -48,9 +42,7 @@ std::string declarations(const KernelSpec& spec, const Kernel& kernel) {
     for (std::size_t pass = 0; pass < spec.passes.size(); ++pass) {
         text += concat("vec4 flColor", pass, ", flForwarded", pass, ";\nvoid flShade", pass, "() {}\n");
         if (!spec.passes[pass].stored) continue;
-        text +=
-            concat("layout(binding = ", *kernel.passes[pass].target, ", ", image_qualifier(spec.passes[pass].format),
-                   ") restrict writeonly uniform image2D flTarget", pass, ";\n");
+        text += target_declaration(*kernel.passes[pass].target, spec.passes[pass].format, concat("flTarget", pass));
     }
     return text;
 }

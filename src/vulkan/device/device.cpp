@@ -11,6 +11,7 @@
 #include "core/text.hpp"
 #include "vulkan/device/engine_features.hpp"
 #include "vulkan/device/features.hpp"
+#include "vulkan/device/matrices.hpp"
 #include "vulkan/device/physical_device.hpp"
 
 namespace frameloom::vulkan {
@@ -137,7 +138,7 @@ std::vector<const char*> required_extensions(const Candidate& chosen, const std:
     return extensions;
 }
 
-DeviceHandles create_device(const Candidate& chosen, const DeviceOptions& options,
+DeviceHandles create_device(const Candidate& chosen, const DeviceOptions& options, bool validates_strictly,
                             std::vector<const char*>& feature_names) {
     const auto [loader, instance, physical_device] = chosen.device;
     QueueChoice queues(chosen.device.families());
@@ -155,7 +156,10 @@ DeviceHandles create_device(const Candidate& chosen, const DeviceOptions& option
     handles.features = enable_features(chosen.device, enabled, feature_names);
     const auto queue_infos = queues.create_infos();
     auto extensions = required_extensions(chosen, options.device_extensions);
-    const EngineFeatures linked(chosen.device, options.features, enabled, feature_names, extensions);
+    std::vector<std::string> wanted = options.features;
+    // An older validation layer does not know the extension, and would refuse its shaders.
+    if (!options.validate || validates_strictly) wanted.emplace_back(matrix_feature);
+    const EngineFeatures linked(chosen.device, wanted, enabled, feature_names, extensions);
     handles.features.others = feature_names;
     const VkDeviceCreateInfo info{
         .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
@@ -194,7 +198,7 @@ struct Device::State {
     State(PFN_vkGetInstanceProcAddr loader, const DeviceOptions& options)
         : instance(loader, options),
           chosen(pick_device(instance, options.device)),
-          handles(create_device(chosen, options, feature_names)) {
+          handles(create_device(chosen, options, instance.validates_strictly(), feature_names)) {
         handles.features.debug_utils = instance.has_debug_utils();
     }
 

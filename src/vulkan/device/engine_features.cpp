@@ -5,6 +5,7 @@
 #include "frameloom/core/error.hpp"
 
 #include "core/text.hpp"
+#include "vulkan/device/matrices.hpp"
 
 namespace frameloom::vulkan {
 
@@ -54,6 +55,7 @@ constexpr EngineFeature engine_features[] = {
     {FRAMELOOM_EXTENSION(conditionalRendering, CONDITIONAL_RENDERING_FEATURES_EXT),
      0,
      {"VK_EXT_conditional_rendering"}},
+    {matrix_feature, nullptr, matrix_features_type, 0, {"VK_KHR_cooperative_matrix"}},
 };
 
 #undef FRAMELOOM_CORE

@@ -46,6 +46,7 @@ constexpr OptionalFeature optional_features[] = {
     {FRAMELOOM_FEATURE(v12, uniformBufferStandardLayout)},
     {FRAMELOOM_FEATURE(v12, vulkanMemoryModel)},
     {FRAMELOOM_FEATURE(v12, vulkanMemoryModelDeviceScope)},
+    {FRAMELOOM_FEATURE(v13, computeFullSubgroups)},
     {FRAMELOOM_FEATURE(v13, maintenance4)},
     {FRAMELOOM_FEATURE(v13, shaderDemoteToHelperInvocation), &Features::demote_to_helper},
     {FRAMELOOM_FEATURE(v13, shaderIntegerDotProduct), &Features::integer_dot_product},

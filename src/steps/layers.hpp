@@ -1,0 +1,15 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "shader/matrix/recognise.hpp"
+#include "steps/compiled_pass.hpp"
+
+namespace frameloom::steps {
+
+// For each pass, the layer of a network that it is, or why it cannot go on the matrix cores.
+std::vector<shader::matrix::Recognition> find_layers(std::span<const CompiledPass> passes, const ImageTable& images,
+                                                     const StepOptions& options, const Compiler& compiler);
+
+}  // namespace frameloom::steps
