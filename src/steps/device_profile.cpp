@@ -9,7 +9,7 @@ namespace frameloom {
 std::string to_string(const DeviceProfile& profile) {
     return concat("stage=", profile.faster_stage == Stage::compute ? "compute" : "fragment",
                   " halves=", profile.rounds_halves_to_nearest ? "nearest" : "truncated",
-                  " matrices=", profile.matrix_speed);
+                  profile.matrix_speed > 0 ? concat(" matrices=", profile.matrix_speed) : "");
 }
 
 std::optional<DeviceProfile> parse_device_profile(std::string_view text) {

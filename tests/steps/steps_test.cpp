@@ -273,6 +273,9 @@ TEST(Compiling, ReportsTheFirstErrorInWhateverOrderTheExecutorRuns) {
 TEST(Profile, ReadsBackWhatItWritesAndNothingElse) {
     EXPECT_EQ(parse_device_profile("stage=fragment halves=nearest\r\n"), (DeviceProfile{Stage::fragment, true}));
     EXPECT_EQ(to_string(DeviceProfile{Stage::compute, false}), "stage=compute halves=truncated");
+    EXPECT_EQ(parse_device_profile("stage=compute halves=nearest matrices=250"),
+              (DeviceProfile{Stage::compute, true, 250}));
+    EXPECT_EQ(parse_device_profile("stage=compute halves=nearest matrices=many"), std::nullopt);
     EXPECT_EQ(parse_device_profile("stage=mesh halves=nearest"), std::nullopt);
 }
 

@@ -38,9 +38,13 @@ std::string fetch(const Read& read, const Input& input) {
         texel = concat("in_planes(", texel, ", uvec2(", across, ", ", down, "), uvec2(", width / across, ", ",
                        height / down, "))");
     }
-    const std::string color = concat("texelFetch(input", read.sampler, ", ivec2(", texel, "), 0)");
-    if (read.outside != Outside::zero) return color;
-    return concat("mix(vec4(0), ", color, ", bvec4(all(lessThan(uvec2(", x, ", ", y, "), uvec2(", width, ", ", height,
+    return concat("texelFetch(input", read.sampler, ", ivec2(", texel, "), 0)");
+}
+
+std::string zeroed_outside(const std::string& color, const Read& read, const Input& input) {
+    if (read.outside != Outside::zero || read.place == Read::Place::between) return color;
+    return concat("mix(vec4(0), ", color, ", bvec4(all(lessThan(uvec2(", along(read.lines[0], "cell.x", glsl_int), ", ",
+                  along(read.lines[1], "cell.y", glsl_int), "), uvec2(", input.extent.width, ", ", input.extent.height,
                   ")))))");
 }
 
@@ -62,8 +66,11 @@ std::string Expressions::texel(const Member& member, Read read) {
     read.sampler = source.index;
     const auto [entry, is_new] = names_.try_emplace(read, concat("texel", names_.size()));
     if (is_new) {
-        const auto write = read.place == Read::Place::texel ? fetch : filter;
-        reads_ += concat("    vec4 ", entry->second, " = ", write(read, spec_.inputs.at(source.index)), ";\n");
+        const Input& input = spec_.inputs.at(source.index);
+        const std::string raw = concat("texels.raw[", reads_.count++, "]");
+        reads_.fetching +=
+            concat("    ", raw, " = ", (read.place == Read::Place::texel ? fetch : filter)(read, input), ";\n");
+        reads_.naming += concat("    vec4 ", entry->second, " = ", zeroed_outside(raw, read, input), ";\n");
     }
     return entry->second;
 }

@@ -7,6 +7,13 @@
 
 namespace frameloom::shader::matrix {
 
+// GLSL statements in two parts, so that other work can hide the wait for the texels.
+struct Reads {
+    std::uint32_t count = 0;
+    std::string fetching;  // Fills `texels.raw`.
+    std::string naming;    // Gives them the names that expressions use.
+};
+
 // Writes the nodes of a kernel's members as GLSL, for the body of a function of `ivec2 cell`.
 // Equal functions get equal text, whichever member they belong to.
 class Expressions {
@@ -16,15 +23,15 @@ public:
     // Sum i of member m is `sum<m>_<i>`, and what m forwards is `result<m>`.
     std::string of(std::size_t member, std::uint32_t node);
 
-    // The statements that read the texels of all the expressions so far.
-    [[nodiscard]] const std::string& reads() const { return reads_; }
+    // Those of all the expressions so far.
+    [[nodiscard]] const Reads& reads() const { return reads_; }
 
 private:
     std::string texel(const Member& member, Read read);
 
     const Spec& spec_;
     std::map<Read, std::string> names_;
-    std::string reads_;
+    Reads reads_;
 };
 
 // With every bit.

@@ -29,51 +29,96 @@ uint pair(float low, float high) {
 }
 )";
 
+// A subgroup works out some of the columns for some of the rows.
 constexpr std::string_view main_function = R"(
-void main() {
-    // No round has a branch, so that all their reads can be in flight together.
-    const ivec2 origin = ivec2(gl_WorkGroupID.xy) * tile_size;
-    UNROLL for (uint first = 0; first < staged_cells; first += gl_WorkGroupSize.x) {
-        const uint index = min(first + gl_LocalInvocationIndex, staged_cells - 1);
-        stage(origin + window_corner + ivec2(index % staged_width, index / staged_width), index * stride);
-    }
-    barrier();
+const uint invocations = gl_WorkGroupSize.x, rounds = (staged_cells + invocations - 1) / invocations;
+const uint block_units = n * k_units, step_units = window_rows * column_groups * blocks * block_units;
+Texels fetched[rounds];
+Right right[starts.length()][window_rows * blocks];
+Sums sums[rows * blocks];
+uint first_block, first_row;
 
-    const uvec2 corner = uvec2(gl_SubgroupID % subgroups_across * m, gl_SubgroupID / subgroups_across * rows);
-    const uint strips = (corner.y * staged_width + corner.x) * stride;
-    Sums sums[rows * blocks];
+// The validation layer takes a matrix that is loaded from a buffer for a write, and whole lines load faster too.
+void load_weights() {
+    const uint steps_at_once = min(shared_units / step_units, starts.length());
+    UNROLL for (uint first = 0; first < starts.length(); first += steps_at_once) {
+        const uint steps = min(steps_at_once, starts.length() - first);
+        UNROLL for (uint done = 0; done < steps * step_units; done += invocations) {
+            const uint unit = min(done + gl_LocalInvocationIndex, steps * step_units - 1);
+            const uvec4 eight = weights[first * step_units + unit];
+            if (unit == done + gl_LocalInvocationIndex) tile[unit] = eight;
+        }
+        barrier();
+        UNROLL for (uint step = 0; step < steps; ++step) {
+            UNROLL for (uint index = 0; index < window_rows * blocks; ++index) {
+                const uint block = index / blocks * column_groups * blocks + first_block + index % blocks;
+                coopMatLoadNV(right[first + step][index], tile, step * step_units + block * block_units, k_units, true);
+            }
+        }
+        barrier();
+    }
+}
+
+ivec2 staged_cell(ivec2 origin, uint index) {
+    return origin + window_corner + ivec2(index % staged_width, index / staged_width);
+}
+
+// No round has a branch, so that all their reads can be in flight together.
+void fetch_tile(ivec2 origin) {
+    UNROLL for (uint round = 0; round < rounds; ++round)
+        fetched[round] = fetch(staged_cell(origin, min(round * invocations + gl_LocalInvocationIndex, staged_cells - 1)));
+}
+
+void stage_tile(ivec2 origin) {
+    UNROLL for (uint round = 0; round < rounds; ++round) {
+        const uint index = round * invocations + gl_LocalInvocationIndex;
+        if (index < staged_cells) stage(staged_cell(origin, index), fetched[round], index * stride);
+    }
+}
+
+// A strip is loaded once for each step, and serves every row of sums that it reaches.
+void multiply() {
     UNROLL for (uint index = 0; index < rows * blocks; ++index) sums[index] = Sums(0.0);
-    OUTER for (uint step = 0; step < starts.length(); ++step) {
-        Right right[window_rows * blocks];
-        UNROLL for (uint index = 0; index < right.length(); ++index)
-            coopMatLoadNV(right[index], weights, (step * right.length() + index) * n * k_units, k_units, true);
-        // A strip is loaded once, and serves every row of sums that it reaches.
+    UNROLL for (uint step = 0; step < starts.length(); ++step) {
         UNROLL for (uint strip = 0; strip < rows + window_rows - 1; ++strip) {
             Left left;
-            coopMatLoadNV(left, tile, strips + strip * staged_width * stride + starts[step], stride, false);
-            UNROLL for (uint index = 0; index < right.length(); ++index) {
+            coopMatLoadNV(left, tile, (first_row + strip) * staged_width * stride + starts[step], stride, false);
+            UNROLL for (uint index = 0; index < window_rows * blocks; ++index) {
                 const uint row = strip - index / blocks, at = row * blocks + index % blocks;
-                if (row < rows) sums[at] = coopMatMulAddNV(left, right[index], sums[at]);
+                if (row < rows) sums[at] = coopMatMulAddNV(left, right[step][index], sums[at]);
             }
         }
     }
-    barrier();
+}
 
-    // A matrix does not say which invocation holds which element, so the sums return through shared memory.
-    const uint results = gl_SubgroupID * rows_at_once * m * result_stride;
-    for (uint top = 0; top < rows; top += rows_at_once) {
-        // Registers cannot be indexed, and unrolling the outer loop would repeat all of `finish`.
-        UNROLL for (uint index = 0; index < rows * blocks; ++index) {
-            const uint row = index / blocks, at = row % rows_at_once * m * result_stride + index % blocks * n / 4;
-            if (row / rows_at_once * rows_at_once == top) coopMatStoreNV(sums[index], tile, results + at, result_stride, false);
-        }
-        subgroupBarrier();
-        for (uint first = 0; first < rows_at_once * m; first += subgroup_size) {
-            const uint index = first + gl_SubgroupInvocationID;
-            const uvec2 cell = uvec2(origin) + corner + uvec2(index % m, top + index / m);
-            if (index < rows_at_once * m && all(lessThan(cell, cell_count))) finish(ivec2(cell), results + index * result_stride);
-        }
-        subgroupBarrier();
+// A matrix does not say which invocation holds which element, so the sums return through shared memory.
+void finish_tile(ivec2 origin) {
+    UNROLL for (uint index = 0; index < rows * blocks; ++index) {
+        const uint at = (first_row + index / blocks) * m * result_stride + (first_block + index % blocks) * n / 4;
+        coopMatStoreNV(sums[index], tile, at, result_stride, false);
+    }
+    barrier();
+    [[dont_unroll]] for (uint index = gl_LocalInvocationIndex; index < m * tile_rows; index += invocations) {
+        const ivec2 cell = origin + ivec2(index % m, index / m);
+        if (all(lessThan(cell, cell_count))) finish(cell, index * result_stride);
+    }
+}
+
+void main() {
+    first_block = gl_SubgroupID % column_groups * blocks;
+    first_row = gl_SubgroupID / column_groups * rows;
+    ivec2 origin = ivec2(gl_WorkGroupID.xy * uvec2(m, tile_rows * tiles));
+    const int end = min(origin.y + int(tile_rows * tiles), cell_count.y);
+    fetch_tile(origin);
+    load_weights();
+    [[dont_unroll]] for (; origin.y < end; origin.y += int(tile_rows)) {
+        stage_tile(origin);
+        barrier();
+        if (origin.y + int(tile_rows) < end) fetch_tile(origin + ivec2(0, tile_rows));
+        multiply();
+        barrier();
+        finish_tile(origin);
+        barrier();
     }
 }
 )";
@@ -84,7 +129,7 @@ public:
         : spec_(spec),
           cores_(cores),
           convolution_(spec),
-          tiling_(choose_tiling(convolution_, cores).value()),
+          tiling_(choose_tiling(convolution_, spec.cells, cores).value()),
           weights_(pack_weights(convolution_, tiling_)) {}
 
     [[nodiscard]] Dispatch dispatch(const Cache& cache) const {
@@ -97,12 +142,14 @@ public:
             return std::string(as_bytes(to_khr_matrices(spirv, tiling_.shape)));
         });
         const auto bytes = std::as_bytes(std::span(weights_));
-        return {as_words(code), {bytes.begin(), bytes.end()}, Kernel{.tile = tiling_.tile()}.groups(spec_.cells)};
+        return {as_words(code),
+                {bytes.begin(), bytes.end()},
+                Kernel{.tile = {m, tiling_.tile_rows() * tiling_.tiles}}.groups(spec_.cells)};
     }
 
 private:
     [[nodiscard]] std::string resources() const {
-        const std::uint32_t invocations = tiling_.subgroups.width * tiling_.subgroups.height * cores_.subgroup;
+        const std::uint32_t invocations = tiling_.row_groups * tiling_.column_groups * cores_.subgroup;
         std::string text =
             concat("layout(local_size_x = ", invocations, ") in;\nshared uvec4 tile[", tiling_.shared_units, "];\n");
         std::size_t binding = 0;
@@ -117,38 +164,39 @@ private:
     }
 
     [[nodiscard]] std::string constants() const {
-        const auto [width, height] = tiling_.tile();
-        const std::uint32_t staged_width = width + convolution_.window.width - 1;
+        const auto [staged_width, staged_height] = tiling_.staged(convolution_.window);
         const std::pair<std::string_view, std::uint32_t> numbers[] = {
             {"m", tiling_.shape.m},
             {"n", tiling_.shape.n},
             {"k_units", tiling_.shape.k / unit_halves},
-            {"subgroup_size", cores_.subgroup},
-            {"subgroups_across", tiling_.subgroups.width},
+            {"tiles", tiling_.tiles},
+            {"tile_rows", tiling_.tile_rows()},
             {"rows", tiling_.rows},
-            {"rows_at_once", tiling_.rows_at_once},
-            {"blocks", tiling_.column_blocks},
+            {"column_groups", tiling_.column_groups},
+            {"blocks", tiling_.blocks},
             {"window_rows", convolution_.window.height},
             {"staged_width", staged_width},
-            {"staged_cells", staged_width * (height + convolution_.window.height - 1)},
+            {"staged_cells", staged_width * staged_height},
             {"stride", tiling_.stride},
-            {"result_stride", tiling_.result_stride},
+            {"result_stride", tiling_.result_stride()},
+            {"shared_units", tiling_.shared_units},
         };
         // Where each product is hundreds of instructions, compiling them all would take many minutes.
-        std::string text = concat("#define UNROLL [[", cores_.emulated ? "dont_" : "", "unroll]]\n#define OUTER ",
-                                  std::getenv("FL_ROLL") ? "[[dont_unroll]]" : "UNROLL", "\n");
+        std::string text = concat("#define UNROLL [[", cores_.emulated ? "dont_" : "", "unroll]]\n");
         for (const auto& [name, number] : numbers) text += concat("const uint ", name, " = ", number, ";\n");
         text += "const uint starts[] = {";
         for (const std::uint32_t start : tiling_.starts) text += concat(start, ", ");
-        return concat(text, "};\nconst ivec2 tile_size = ivec2(", width, ", ", height, "), window_corner = ivec2(",
-                      convolution_.left, ", ", convolution_.top, ");\nconst uvec2 cell_count = uvec2(",
-                      spec_.cells.width, ", ", spec_.cells.height, ");\n");
+        return concat(text, "};\nconst ivec2 window_corner = ivec2(", convolution_.left, ", ", convolution_.top,
+                      "), cell_count = ivec2(", spec_.cells.width, ", ", spec_.cells.height, ");\n");
     }
 
     [[nodiscard]] std::string stage_function() const {
         std::vector<std::string> features = convolution_.features;
         features.resize(std::size_t{tiling_.cell_units} * unit_halves, "0.0");
-        std::string text = concat("void stage(ivec2 cell, uint at) {\n", convolution_.reads);
+        const Reads& reads = convolution_.reads;
+        std::string text = concat(
+            "struct Texels { vec4 raw[", reads.count, "]; };\nTexels fetch(ivec2 cell) {\n    Texels texels;\n",
+            reads.fetching, "    return texels;\n}\nvoid stage(ivec2 cell, Texels texels, uint at) {\n", reads.naming);
         for (std::size_t unit = 0; unit < tiling_.cell_units; ++unit) {
             text += concat("    tile[at + ", unit, "] = uvec4(");
             for (std::size_t half = unit * unit_halves; half < (unit + 1) * unit_halves; half += 2)
@@ -172,7 +220,9 @@ private:
             }
             body += outputs(expressions, member);
         }
-        return concat("void finish(ivec2 cell, uint at) {\n    vec4 four;\n", expressions.reads(), body, "}\n");
+        const Reads& reads = expressions.reads();
+        return concat("void finish(ivec2 cell, uint at) {\n    struct { vec4 raw[", std::max(reads.count, 1U),
+                      "]; } texels;\n    vec4 four;\n", reads.fetching, reads.naming, body, "}\n");
     }
 
     [[nodiscard]] std::string matrix_sum(std::size_t column, const std::string& name) const {
@@ -206,7 +256,7 @@ private:
                                ";\n");
             if (!member.stored) continue;
             const std::string within = concat("ivec2(", texel % width, ", ", texel / width, ")");
-            const std::string place = member.as_planes ? concat("cell + ivec2(cell_count) * ", within)
+            const std::string place = member.as_planes ? concat("cell + cell_count * ", within)
                                                        : concat("cell * ivec2(", width, ", ", height, ") + ", within);
             text += concat("    imageStore(target", index, ", ", place, ", ", encoded(color, member.format), ");\n");
         }
@@ -224,7 +274,7 @@ private:
 
 std::uint32_t count_padded_multiplies(const Spec& spec, const Cores& cores) {
     const Convolution convolution(spec);
-    const std::optional<Tiling> tiling = choose_tiling(convolution, cores);
+    const std::optional<Tiling> tiling = choose_tiling(convolution, spec.cells, cores);
     return tiling ? tiling->padded_multiplies(convolution.window) : 0;
 }
 

@@ -160,24 +160,27 @@ const std::optional<LayerWriter::Feature>& LayerWriter::feature(std::uint32_t fo
 
 std::uint32_t LayerWriter::result(Value value, int depth) {
     const Formulas::Expansion expansion = formulas_->expand(value);
-    // A texel that is only added is a residual. It keeps its precision, and may lie between texels.
-    const auto is_residual = [this](const Formulas::Expansion::Part& part) {
-        return part.weight == 1 && (*formulas_)[part.formula].op == Op::texel;
-    };
-    const std::size_t residuals = std::ranges::count_if(expansion.parts, is_residual);
+    std::map<std::uint32_t, int> texels_of_sampler;
+    for (const auto& part : expansion.parts) {
+        const Formulas::Formula& formula = (*formulas_)[part.formula];
+        if (formula.op == Op::texel) ++texels_of_sampler[formulas_->read_of(formula).sampler];
+    }
     const bool has_sum = expansion.parts.size() > most_addends;
     Sum terms;
     std::vector<std::uint32_t> addends;
     for (const auto& part : expansion.parts) {
-        const bool is_added = is_residual(part) && residuals <= most_addends;
-        if (const auto& found = has_sum && !is_added ? feature(part.formula) : std::nullopt) {
+        const Formulas::Formula& formula = (*formulas_)[part.formula];
+        const Read* read = formula.op == Op::texel ? &formulas_->read_of(formula) : nullptr;
+        const bool lies_between = read != nullptr && read->place == Read::Place::between;
+        // A residual is only added. It keeps its precision, and may lie between texels.
+        const bool is_residual =
+            read != nullptr && part.weight == 1 && (lies_between || texels_of_sampler[read->sampler] == 1);
+        if (lies_between && (!is_residual || addends.size() == most_addends)) throw Refusal{Obstacle::between};
+        if (const auto found = has_sum && !is_residual ? feature(part.formula) : std::nullopt) {
             terms.push_back(
                 {found->node, found->offset[1], found->offset[0], static_cast<float>(part.weight * found->scale)});
             continue;
         }
-        const Formulas::Formula& formula = (*formulas_)[part.formula];
-        if (formula.op == Op::texel && !is_added && formulas_->read_of(formula).place == Read::Place::between)
-            throw Refusal{Obstacle::between};
         addends.push_back(scaled(result_part(part.formula, depth), part.weight));
     }
     if (!terms.empty()) addends.push_back(sum_node(merged(std::move(terms))));

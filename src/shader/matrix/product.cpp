@@ -5,12 +5,14 @@
 #include <cstdlib>
 
 #include "core/half.hpp"
-#include "shader/matrix/expressions.hpp"
+#include "core/text.hpp"
 
 namespace frameloom::shader::matrix {
 namespace {
 
-constexpr std::uint32_t most_sums_of_invocation = 128;  // They stay in registers.
+// What an invocation keeps in registers: about 150 of them for weights, and as many for weights, sums and texels
+// together.
+constexpr std::uint32_t most_weights_of_invocation = 300;
 
 std::uint32_t blocks_for(std::size_t count, std::uint32_t block) {
     return static_cast<std::uint32_t>((count + block - 1) / block);
@@ -25,6 +27,33 @@ float lift_weights(Sum& column) {
     return scale;
 }
 
+// A layer that weighs a residual sum has each weight twice. Adding the two features first halves its work.
+void add_up_twins(std::vector<std::string>& features, std::vector<Sum>& columns) {
+    std::vector<Sum> uses(features.size());  // With the column in the feature's place.
+    for (std::uint32_t column = 0; column < columns.size(); ++column) {
+        for (const Term& term : columns[column]) uses[term.feature].push_back({column, term.dy, term.dx, term.weight});
+        columns[column].clear();
+    }
+    std::map<Sum, std::vector<std::string>> alike;
+    for (std::size_t feature = 0; feature < features.size(); ++feature) {
+        std::ranges::sort(uses[feature]);
+        alike[uses[feature]].push_back(features[feature]);
+    }
+    features.clear();
+    for (const Sum& use : uses) {
+        std::vector<std::string>& waiting = alike[use];
+        if (waiting.empty()) continue;
+        const bool adds = waiting.size() > 1 && std::ranges::all_of(use, [](const Term& term) {
+                              return std::abs(term.weight) <= largest_half / 2;
+                          });
+        for (const Term& term : use)
+            columns[term.feature].push_back(
+                {static_cast<std::uint32_t>(features.size()), term.dy, term.dx, term.weight * (adds ? 2.0F : 1.0F)});
+        features.push_back(adds ? concat("(", waiting[0], " + ", waiting[1], ") * 0.5") : waiting[0]);
+        waiting.erase(waiting.begin(), waiting.begin() + (adds ? 2 : 1));
+    }
+}
+
 Tiling lay_out_row(const Convolution& convolution, ProductShape shape) {
     const std::uint32_t step = shape.k / unit_halves, width = convolution.window.width;
     Tiling tiling{.shape = shape, .cell_units = blocks_for(convolution.features.size(), unit_halves)};
@@ -37,34 +66,34 @@ Tiling lay_out_row(const Convolution& convolution, ProductShape shape) {
         if (unit % tiling.stride == tiling.cell_units) ++unit;
         tiling.starts.push_back(std::min(unit, end - step));
     }
-    tiling.column_blocks = blocks_for(convolution.columns.size(), shape.n);
-    tiling.result_stride = tiling.column_blocks * shape.n / 4 | 1;
     return tiling;
 }
 
-bool fit_tile(Tiling& tiling, Extent window, const Cores& cores) {
-    struct Choice {
-        Extent subgroups;
-        std::uint32_t rows;
-    };
-    std::vector<Choice> choices{{{2, 2}, 4}, {{1, 4}, 4}, {{1, 4}, 2}, {{1, 2}, 2}, {{1, 1}, 2}, {{1, 1}, 1}};
-    if (const char* tune = std::getenv("FL_TILE"))
-        choices.insert(choices.begin(), {{std::uint32_t(tune[0] - '0'), std::uint32_t(tune[1] - '0')},
-                                         std::uint32_t(std::atoi(tune + 2))});
-    const ProductShape shape = tiling.shape;
-    for (const auto& [subgroups, rows] : choices) {
-        tiling.subgroups = subgroups;
+bool fit_tile(Tiling& tiling, const Convolution& convolution, const Cores& cores) {
+    const auto [m, n, k] = tiling.shape;
+    const Extent window = convolution.window;
+    const std::uint32_t all_blocks = blocks_for(convolution.columns.size(), n),
+                        block_weights = tiling.starts.size() * k * window.height * n;
+    std::uint32_t most = most_weights_of_invocation;
+    if (const char* t = std::getenv("REGS")) most = std::atoi(t);
+    // A CPU has no such bound, and so tiles as a GPU with 32 invocations to a subgroup does.
+    const std::uint32_t most_blocks = most * (cores.emulated ? 32 : cores.subgroup) / block_weights;
+    if (most_blocks == 0) return false;
+    tiling.column_groups = blocks_for(all_blocks, most_blocks);
+    tiling.blocks = blocks_for(all_blocks, tiling.column_groups);
+
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> choices{{2, 2}, {1, 2}, {1, 1}};
+    if (const char* tune = std::getenv("FL_TILE")) choices.insert(choices.begin(), {tune[0] - '0', tune[1] - '0'});
+    for (const auto& [row_groups, rows] : choices) {
+        tiling.row_groups = row_groups;
         tiling.rows = rows;
-        tiling.rows_at_once = std::clamp(cores.subgroup / shape.m, 1U, rows);
-        const std::uint32_t count = subgroups.width * subgroups.height;
-        const Extent tile = tiling.tile();
+        const Extent staged = tiling.staged(window);
         tiling.shared_units =
-            std::max((tile.width + window.width - 1) * (tile.height + window.height - 1) * tiling.stride,
-                     count * tiling.rows_at_once * shape.m * tiling.result_stride);
-        if (tiling.shared_units * 16 <= cores.shared_bytes && count * cores.subgroup <= cores.invocations &&
-            rows * shape.m * tiling.column_blocks * shape.n <= most_sums_of_invocation * cores.subgroup) {
+            std::max({staged.width * staged.height * tiling.stride, m * tiling.tile_rows() * tiling.result_stride(),
+                      window.height * tiling.columns() * k / unit_halves});
+        if (tiling.shared_units * 16 <= cores.shared_bytes &&
+            row_groups * tiling.column_groups * cores.subgroup <= cores.invocations)
             return true;
-        }
     }
     return false;
 }
@@ -92,6 +121,7 @@ Convolution::Convolution(const Spec& spec) {
         }
     }
     reads = expressions.reads();
+    add_up_twins(features, columns);
 
     std::int32_t right = 0, bottom = 0;
     for (const Sum& column : columns) {
@@ -105,27 +135,29 @@ Convolution::Convolution(const Spec& spec) {
     window = {static_cast<std::uint32_t>(right - left + 1), static_cast<std::uint32_t>(bottom - top + 1)};
 }
 
-std::optional<Tiling> choose_tiling(const Convolution& convolution, const Cores& cores) {
+std::optional<Tiling> choose_tiling(const Convolution& convolution, Extent cells, const Cores& cores) {
     // The least padding, and then the fewest instructions.
     const auto cost = [&](const Tiling& tiling) {
-        const std::uint32_t multiplies = tiling.padded_multiplies(convolution.window);
-        if (const char* k = std::getenv("FL_SHAPE"))
-            return std::pair(std::uint32_t(tiling.shape.k != std::uint32_t(std::atoi(k))) * 100000 + multiplies,
-                             -int(tiling.shape.n));
-        return std::pair(multiplies, -static_cast<int>(tiling.shape.m * tiling.shape.n * tiling.shape.k));
+        return std::pair(tiling.padded_multiplies(convolution.window),
+                         -static_cast<int>(tiling.shape.m * tiling.shape.n * tiling.shape.k));
     };
     std::optional<Tiling> best;
     for (const ProductShape shape : cores.shapes) {
         if (shape.n % 4 != 0 || shape.k % unit_halves != 0) continue;
         Tiling tiling = lay_out_row(convolution, shape);
-        if (fit_tile(tiling, convolution.window, cores) && (!best || cost(tiling) < cost(*best))) best = tiling;
+        if (fit_tile(tiling, convolution, cores) && (!best || cost(tiling) < cost(*best))) best = tiling;
     }
+    if (!best) return best;
+    const std::uint32_t tiles = blocks_for(cells.width, best->shape.m) * blocks_for(cells.height, best->tile_rows());
+    std::uint32_t groups = 4096;
+    if (const char* t = std::getenv("WG")) groups = std::atoi(t);
+    best->tiles = std::clamp(tiles / groups, 2U, 32U);
     return best;
 }
 
 std::vector<std::uint16_t> pack_weights(const Convolution& convolution, const Tiling& tiling) {
-    const auto [m, n, k] = tiling.shape;
-    const std::size_t column_count = std::size_t{tiling.column_blocks} * n;
+    const std::uint32_t k = tiling.shape.k;
+    const std::size_t column_count = tiling.columns();
     std::vector<std::uint16_t> halves(tiling.padded_multiplies(convolution.window));
     for (std::size_t column = 0; column < convolution.columns.size(); ++column) {
         for (const Term& term : convolution.columns[column]) {

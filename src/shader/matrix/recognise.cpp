@@ -162,19 +162,19 @@ Layer find_layer(const Shader& shader, const Surroundings& surroundings) {
     std::deque<Evaluation> evaluations = evaluate(shader, surroundings);
     for (Evaluation& evaluation : evaluations) sort_stores(evaluation, surroundings);
     if (evaluations.front().colors.empty()) throw Refusal{Obstacle::coverage};
-    std::optional<Obstacle> obstacle;
+    Obstacle obstacle = Obstacle::reach;
     for (const Extent size : cell_sizes(evaluations.front().block, surroundings.target)) {
         try {
             std::optional<Layer> layer = layer_with_cell(evaluations, surroundings.target, size);
             if (layer && layer->multiplies() < least_multiplies) throw Refusal{Obstacle::no_weights};
             if (layer) return std::move(*layer);
+            obstacle = Obstacle::position;
         } catch (const Refusal& refusal) {
             // Offsets are counted in cells, so they may fit a larger one.
             if (refusal.obstacle != Obstacle::reach) throw;
-            obstacle = refusal.obstacle;
         }
     }
-    throw Refusal{obstacle.value_or(Obstacle::position)};
+    throw Refusal{obstacle};
 }
 
 std::string key_of(const Shader& shader, const Surroundings& surroundings) {
