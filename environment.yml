@@ -46,3 +46,5 @@ dependencies:
   - imagemagick
   - xdotool
   - parallel
+  - python >=3.11
+  - numpy

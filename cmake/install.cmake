@@ -35,6 +35,29 @@ foreach(module IN LISTS frameloom_modules)
     endif()
 endforeach()
 
+set(frameloom_components ${frameloom_modules})
+if(FRAMELOOM_BINDINGS)
+    list(APPEND frameloom_components c)
+    frameloom_find_modules_from(frameloom_c ${CMAKE_INSTALL_FULL_LIBDIR})
+    install(TARGETS frameloom_c EXPORT c
+            ARCHIVE COMPONENT development
+            LIBRARY COMPONENT library NAMELINK_COMPONENT development
+            RUNTIME COMPONENT library
+            INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+    install(EXPORT c NAMESPACE frameloom:: FILE cTargets.cmake DESTINATION ${package_folder} COMPONENT development)
+    install(FILES include/frameloom/frameloom.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/frameloom COMPONENT development)
+    file(RELATIVE_PATH way_to_headers ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+    configure_file(bindings/c/frameloom.pc.in frameloom.pc @ONLY)
+    install(FILES ${PROJECT_BINARY_DIR}/frameloom.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig COMPONENT development)
+    install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/libframeloom0 RENAME copyright COMPONENT library)
+endif()
+if(TARGET frameloom_frei0r)
+    # Hosts look in lib/frei0r-1, whatever a system calls its folder of libraries.
+    file(RELATIVE_PATH way ${CMAKE_INSTALL_PREFIX}/lib/frei0r-1 ${CMAKE_INSTALL_FULL_LIBDIR})
+    set_property(TARGET frameloom_frei0r APPEND PROPERTY INSTALL_RPATH $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>/${way})
+    install(TARGETS frameloom_frei0r LIBRARY DESTINATION lib/frei0r-1 COMPONENT library)
+endif()
+
 configure_file(cmake/frameloomConfig.cmake.in frameloomConfig.cmake @ONLY)
 write_basic_package_version_file(frameloomConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/frameloomConfig.cmake ${PROJECT_BINARY_DIR}/frameloomConfigVersion.cmake

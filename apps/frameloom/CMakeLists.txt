@@ -5,8 +5,6 @@ find_package(Threads REQUIRED)
 find_package(Vulkan REQUIRED)
 find_package(FFmpeg REQUIRED)
 
-add_subdirectory(stills)
-
 # Everything else but main().
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS cli/*.cpp jobs/*.cpp run/*.cpp media/*.cpp system/*.cpp)
 add_library(frameloom_app STATIC ${sources})

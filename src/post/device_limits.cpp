@@ -23,7 +23,8 @@ bool can_store(const vulkan::Backend& backend, Format format) {
     const Format stored = shader::storage_format(format);
     const bool is_basic =
         stored == Format::rgba8 || stored == Format::rgba16f || stored == Format::r32f || stored == Format::rgba32f;
-    return (is_basic || backend.handles().features.storage_extended_formats) &&
+    const vulkan::Features& features = backend.handles().features;
+    return (is_basic || features.storage_extended_formats || features.has("shaderStorageImageExtendedFormats")) &&
            backend.supports({.extent = {1, 1}, .format = format},
                             VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_SAMPLED_BIT);
 }

@@ -12,6 +12,8 @@
 namespace frameloom {
 namespace {
 
+constexpr std::uint32_t unmeasured_speed = UINT32_MAX;
+
 using Seconds = std::chrono::duration<double>;
 
 // What a measurement borrows of the host's.
@@ -198,6 +200,11 @@ DeviceProfile measure_device(const vulkan::Backend& backend, const PostOptions& 
     return {faster_stage(bench), rounds_to_nearest(bench), has_matrices ? matrix_speed(bench) : 0};
 }
 
+DeviceProfile post::measure_all_but_matrices(const vulkan::Backend& backend, const PostOptions& options) {
+    const Bench bench(backend, options);
+    return {faster_stage(bench), rounds_to_nearest(bench), unmeasured_speed};
+}
+
 steps::StepOptions post::choose_step_options(const vulkan::Backend& backend, const PostOptions& options) {
     steps::StepOptions chosen{
         .fuse = options.fuse, .limits = query_limits(backend), .matrix_cores = options.matrix_cores};
@@ -208,6 +215,8 @@ steps::StepOptions post::choose_step_options(const vulkan::Backend& backend, con
         chosen.stage = options.stage.value_or(profile.faster_stage);
         chosen.rounds_halves_to_nearest = [profile] { return profile.rounds_halves_to_nearest; };
         chosen.matrix_speed = [profile] { return profile.matrix_speed; };
+        if (profile.matrix_speed == unmeasured_speed)
+            chosen.matrix_speed = asked_once(Bench(backend, options), matrix_speed);
         return chosen;
     }
     const Bench bench(backend, options);

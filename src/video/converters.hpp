@@ -7,6 +7,8 @@
 
 #include "frameloom/post/post_stack.hpp"
 
+#include "post/measure.hpp"
+
 namespace frameloom::video {
 
 // Whether the device can draw to the normalized 16-bit formats and filter them, which Vulkan leaves optional.
@@ -18,10 +20,11 @@ inline bool has_16_bit_formats(const vulkan::Backend& backend) {
     return has(Format::r16) && has(Format::rg16) && has(Format::rgba16);
 }
 
-// So that several post stacks do not each measure the device, and none does in the middle of a frame.
+// So that several post stacks do not each measure the device, and none but that of a network does in the middle of a
+// frame.
 inline PostOptions with_profile(const vulkan::Backend& backend, PostOptions options) {
     if (!options.stage && !options.profile && !backend.options().host_submits) {
-        options.profile = measure_device(backend, options);
+        options.profile = post::measure_all_but_matrices(backend, options);
     }
     return options;
 }
@@ -33,6 +36,7 @@ public:
     Converters(vulkan::Backend& backend, PostOptions options)
         : backend_(backend), options_(with_profile(backend, std::move(options))) {
         options_.settings.clear();
+        options_.matrix_cores = MatrixCores::off;
     }
 
     [[nodiscard]] std::shared_ptr<PostStack> stack_for(const Job& job) {

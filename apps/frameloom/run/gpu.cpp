@@ -2,17 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "system/platform.hpp"
-
 namespace frameloom::app {
-namespace {
-
-std::filesystem::path cache_folder() {
-    const std::filesystem::path caches = platform::user_cache_folder();
-    return caches.empty() ? caches : caches / "frameloom";
-}
-
-}  // namespace
 
 vulkan::DeviceOptions device_options(const GpuOptions& options) {
     return {.device = options.device, .validate = options.validate};
@@ -27,7 +17,7 @@ PostOptions post_options(const GpuOptions& options, Values settings) {
     return {
         .stage = options.stage,
         .fuse = !options.no_fuse,
-        .cache_folder = options.no_cache ? "" : cache_folder(),
+        .cache_folder = options.no_cache ? "" : default_cache_folder(),
         .settings = std::move(settings),
         .matrix_cores = options.matrix_cores,
     };

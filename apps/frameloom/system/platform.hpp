@@ -23,9 +23,6 @@ void prepare_standard_streams();
 // or a file size limit becomes a write error.
 void catch_stop_signals(void (*first)(), void (*last)());
 
-// Where programs keep this user's caches, or an empty path.
-[[nodiscard]] std::filesystem::path user_cache_folder();
-
 // Makes a folder for this user alone, whose name is `prefix` and six random characters. Empty if it fails.
 [[nodiscard]] std::filesystem::path make_unique_folder(const std::filesystem::path& prefix);
 

@@ -97,6 +97,9 @@ struct Encoding {
 [[nodiscard]] std::string_view to_string(AlphaMode alpha);
 [[nodiscard]] std::string_view to_string(OutputKind kind);
 
+/// The encoding of that name: "srgb", "bt709", "bt1886", "display-p3", "bt2020", "pq", "hlg" or "linear".
+[[nodiscard]] std::optional<Encoding> find_encoding(std::string_view name);
+
 /// For people, without what is usual: "linear", "pq, bt2020", "gamma 1.8, premultiplied" or "data".
 [[nodiscard]] std::string to_string(const Encoding& encoding);
 

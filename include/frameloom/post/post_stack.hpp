@@ -23,6 +23,9 @@ namespace frameloom {
 [[nodiscard]] Stage measure_faster_stage(const vulkan::DeviceHandles& device,
                                          const std::filesystem::path& cache_folder = {});
 
+/// The program's cache folder, by the environment's variables. Empty if they name none.
+[[nodiscard]] std::filesystem::path default_cache_folder();
+
 /// How a post stack runs its chain. With a `profile` it never submits or waits, and with an `executor` it starts no
 /// thread.
 struct PostOptions {

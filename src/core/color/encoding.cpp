@@ -62,6 +62,20 @@ std::string_view to_string(OutputKind kind) {
     return kind == OutputKind::color ? "color" : "data";
 }
 
+std::optional<Encoding> find_encoding(std::string_view name) {
+    using enum TransferFunction;
+    const std::pair<std::string_view, Encoding> named[] = {
+        {"srgb", {bt709_primaries, srgb}},     {"bt709", {bt709_primaries, bt709}},
+        {"bt1886", {bt709_primaries, bt1886}}, {"display-p3", {display_p3_primaries, srgb}},
+        {"bt2020", {bt2020_primaries, bt709}}, {"pq", {bt2020_primaries, pq}},
+        {"hlg", {bt2020_primaries, hlg}},      {"linear", {bt709_primaries, linear}},
+    };
+    for (const auto& [known, encoding] : named) {
+        if (known == name) return encoding;
+    }
+    return std::nullopt;
+}
+
 std::string to_string(const Encoding& encoding) {
     if (encoding.kind == OutputKind::data) return "data";
     std::string text(to_string(encoding.transfer));

@@ -34,29 +34,32 @@ constexpr std::string_view main_function = R"(
 const uint invocations = gl_WorkGroupSize.x, rounds = (staged_cells + invocations - 1) / invocations;
 const uint block_units = n * k_units, step_units = window_rows * column_groups * blocks * block_units;
 Texels fetched[rounds];
-Right right[starts.length()][window_rows * blocks];
+Right right[starts.length() * window_rows * blocks];
 Sums sums[rows * blocks];
 uint first_block, first_row;
 
 // The validation layer takes a matrix that is loaded from a buffer for a write, and whole lines load faster too.
+// Every loop has constant bounds, or the driver would keep `right` in memory.
 void load_weights() {
-    const uint steps_at_once = min(shared_units / step_units, starts.length());
-    UNROLL for (uint first = 0; first < starts.length(); first += steps_at_once) {
-        const uint steps = min(steps_at_once, starts.length() - first);
-        UNROLL for (uint done = 0; done < steps * step_units; done += invocations) {
-            const uint unit = min(done + gl_LocalInvocationIndex, steps * step_units - 1);
-            const uvec4 eight = weights[first * step_units + unit];
-            if (unit == done + gl_LocalInvocationIndex) tile[unit] = eight;
-        }
-        barrier();
-        UNROLL for (uint step = 0; step < steps; ++step) {
-            UNROLL for (uint index = 0; index < window_rows * blocks; ++index) {
-                const uint block = index / blocks * column_groups * blocks + first_block + index % blocks;
-                coopMatLoadNV(right[first + step][index], tile, step * step_units + block * block_units, k_units, true);
+    const uint steps_at_once = min(shared_units / step_units, starts.length()), batch_units = steps_at_once * step_units;
+    UNROLL for (uint step = 0; step < starts.length(); ++step) {
+        if (step % steps_at_once == 0) {
+            barrier();
+            UNROLL for (uint done = 0; done < batch_units; done += invocations) {
+                const uint unit = done + gl_LocalInvocationIndex;
+                const uvec4 eight = weights[min(step * step_units + unit, starts.length() * step_units - 1)];
+                if (unit < batch_units) tile[unit] = eight;
             }
+            barrier();
         }
-        barrier();
+        UNROLL for (uint index = 0; index < window_rows * blocks; ++index) {
+            const uint block = index / blocks * column_groups * blocks + first_block + index % blocks;
+            Right loaded;
+            coopMatLoadNV(loaded, tile, step % steps_at_once * step_units + block * block_units, k_units, true);
+            right[step * window_rows * blocks + index] = loaded;
+        }
     }
+    barrier();
 }
 
 ivec2 staged_cell(ivec2 origin, uint index) {
@@ -85,7 +88,7 @@ void multiply() {
             coopMatLoadNV(left, tile, (first_row + strip) * staged_width * stride + starts[step], stride, false);
             UNROLL for (uint index = 0; index < window_rows * blocks; ++index) {
                 const uint row = strip - index / blocks, at = row * blocks + index % blocks;
-                if (row < rows) sums[at] = coopMatMulAddNV(left, right[step][index], sums[at]);
+                if (row < rows) sums[at] = coopMatMulAddNV(left, right[step * window_rows * blocks + index], sums[at]);
             }
         }
     }

@@ -25,7 +25,7 @@ using ListMatrices = VkResult(VKAPI_PTR*)(VkPhysicalDevice, std::uint32_t*, Matr
 MatrixSupport query_matrices(const DeviceHandles& device) {
     const Features& features = device.features;
     if (!features.has(matrix_feature) || !features.has("vulkanMemoryModel") || !features.has("computeFullSubgroups") ||
-        !features.float16) {
+        !(features.float16 || features.has("shaderFloat16"))) {
         return {};
     }
     const auto list = reinterpret_cast<ListMatrices>(

@@ -100,16 +100,7 @@ bool is_same_color(Encoding from, const Encoding& to) {
 }
 
 Encoding parse_color(const std::string& text) {
-    using enum TransferFunction;
-    const std::pair<std::string_view, Encoding> named[] = {
-        {"srgb", {bt709_primaries, srgb}},     {"bt709", {bt709_primaries, bt709}},
-        {"bt1886", {bt709_primaries, bt1886}}, {"display-p3", {display_p3_primaries, srgb}},
-        {"bt2020", {bt2020_primaries, bt709}}, {"pq", {bt2020_primaries, pq}},
-        {"hlg", {bt2020_primaries, hlg}},      {"linear", {bt709_primaries, linear}},
-    };
-    for (const auto& [name, encoding] : named) {
-        if (name == text) return encoding;
-    }
+    if (const std::optional<Encoding> named = find_encoding(text)) return *named;
     std::error_code unknown;
     const std::uintmax_t size = std::filesystem::file_size(text, unknown);
     if (unknown) throw std::invalid_argument("srgb, bt709, bt1886, display-p3, bt2020, pq, hlg, linear or an ICC file");

@@ -1,0 +1,1 @@
+frameloom_add_folders(c frei0r python)
