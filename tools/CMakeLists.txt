@@ -28,3 +28,5 @@ find_package(fmt REQUIRED)
 # The loader is linked by its bare name, since the prefix may have one that hides the system's.
 frameloom_add_program(mpv_conformance SOURCES conformance.cpp comparison.cpp
     LIBRARIES frameloom_placebo frameloom::effects frameloom::loaders frameloom::post CLI11::CLI11 fmt::fmt vulkan)
+# CLI11 2.1 leaves a value unset where it cannot parse one, which GCC sees when it optimizes.
+target_compile_options(mpv_conformance PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)

@@ -198,21 +198,21 @@ void measure_video(const Bench& bench, const ShaderJob& job) {
     const Recipe work = job.files.empty() ? effects::convert_format(Format::rgba16f) : load_mpv_shaders(job.files);
     vulkan::Backend backend(bench.device.handles(), {.frames_in_flight = 3});
     video::Processor processor(backend, work, {.post = {.cache_folder = bench.cache_folder}});
-    const Pixels noise = noise_picture(size, Format::rg8);
-    const video::Plane rows{noise.bytes.data(), size.width + 1};
-    const video::PictureFormat yuv420p = video::planar_yuv_format();
+    const bool is_planar = job.input.planes.has_value();
+    const video::Plane rows{job.input.rgb.bytes.data(), is_planar ? size.width + 1 : 4 * size.width};
+    const video::PictureFormat format = is_planar ? video::planar_yuv_format() : video::interleaved_format("rgba");
     // With no owner, so that it is uploaded every time.
-    const video::FrameInputs inputs{{size, yuv420p, {rows, rows, rows}}, {}, {.output_size = job.output_size}};
+    const video::FrameInputs inputs{{size, format, {rows, rows, rows}}, {}, {.output_size = job.output_size}};
     const auto render = [&] {
         if (processor.full()) (void)processor.receive();
-        processor.submit(inputs, {.output = yuv420p});
+        processor.submit(inputs, {.output = format});
     };
     const auto finish = [&] {
         while (processor.pending() > 0) (void)processor.receive();
     };
     const double rate = 1e3 / time_frames(render, finish, bench.round_ms).wall_ms;
     const BusRates bus = measure_bus(bench);
-    const auto bytes_of = [](Extent extent) { return 1.5 * extent.width * extent.height; };
+    const auto bytes_of = [=](Extent extent) { return (is_planar ? 1.5 : 4) * extent.width * extent.height; };
     const double limit = std::min(bus.upload / bytes_of(size), bus.readback / bytes_of(job.output_size));
     fmt::print("{} to {}: {:.0f} frames/s = {:.0f}% of the bus's {:.0f} ({:.1f} GB/s up, {:.1f} GB/s down)\n",
                to_string(size), to_string(job.output_size), rate, 100 * rate / limit, limit, bus.upload / 1e9,

@@ -36,7 +36,7 @@ void measure_steps(const Bench& bench, const ShaderJob& job);
 // From reading the files to a finished frame. Cold or warm, as the cache folder is.
 void measure_first_frame(const Bench& bench, const ShaderJob& job);
 
-// 4:2:0 frames from host memory to host memory, against the bus. With no files they are only converted.
+// RGBA or 4:2:0 frames from host memory to host memory, against the bus. With no files they are only converted.
 void measure_video(const Bench& bench, const ShaderJob& job);
 
 }  // namespace frameloom::benchmarks

@@ -43,6 +43,7 @@ std::span<const Item> list(const Item* first, std::size_t count, const char* nam
 }
 
 // A caller's struct of any release. What an earlier one lacks is zero, and what a later one adds must be.
+// A new member must begin past the old struct's padding, which callers need not clear.
 template <class Struct>
 Struct read(const Struct* given, const char* name) {
     const std::span bytes(reinterpret_cast<const char*>(given), required(given, name).size);

@@ -5,26 +5,12 @@
 namespace frameloom::c {
 namespace {
 
-// The host does not say what its next command is, so every stage that can use the layout may be.
-vulkan::Access access_for(VkImageLayout layout) {
-    switch (layout) {
-        case VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL:
-            return vulkan::access::sampled.in(VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT);
-        case VK_IMAGE_LAYOUT_GENERAL:
-            return vulkan::access::storage_read_write.in(VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT);
-        case VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL:
-            return vulkan::access::color_attachment;
-        case VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL:
-            return vulkan::access::transfer_read;
-        case VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL:
-            return vulkan::access::transfer_write;
-        case VK_IMAGE_LAYOUT_PRESENT_SRC_KHR:
-            return vulkan::access::present;
-        default:
-            refuse(
-                "an image's final_layout must be SHADER_READ_ONLY, GENERAL, COLOR_ATTACHMENT, TRANSFER_SRC, "
-                "TRANSFER_DST or PRESENT_SRC");
-    }
+// The host does not say what its next command is, so it may be any.
+vulkan::Access final_access(const frameloom_image& image) {
+    const VkImageLayout layout = image.final_layout != VK_IMAGE_LAYOUT_UNDEFINED ? image.final_layout : image.layout;
+    if (layout == VK_IMAGE_LAYOUT_UNDEFINED) refuse("an image whose layout is UNDEFINED needs a final_layout");
+    return vulkan::access::custom(
+        {VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, VK_ACCESS_2_MEMORY_READ_BIT | VK_ACCESS_2_MEMORY_WRITE_BIT, layout});
 }
 
 ColorMode color_of(VkFormat format) {
@@ -57,10 +43,8 @@ void record(frameloom_chain& chain, const frameloom_recording& recording) {
     HostDevice& host = *chain.host;
     const frameloom_image source = read(recording.source, "source"), target = read(recording.target, "target");
     if (recording.commands == VK_NULL_HANDLE) refuse("commands is null");
+    if (source.layout == VK_IMAGE_LAYOUT_UNDEFINED) refuse("the source's layout is UNDEFINED, so it has no picture");
     if (source.image == target.image) refuse("the source and the target must be two images");
-    const auto final_access = [](const frameloom_image& image) {
-        return access_for(image.final_layout != VK_IMAGE_LAYOUT_UNDEFINED ? image.final_layout : image.layout);
-    };
     const vulkan::Access source_access = final_access(source), target_access = final_access(target);
     const std::pair colors{color_of(source.format), color_of(target.format)};
     if (!chain.has_run || colors != host.colors) make_stack(chain, colors);

@@ -10,11 +10,10 @@ import re
 import subprocess
 import sysconfig
 import tempfile
+import tomllib
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
-
-import tomllib
 
 ROOT = Path(__file__).parents[2]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
@@ -39,10 +38,11 @@ def describe() -> dict[str, bytes]:
     fields = [("Metadata-Version", "2.1"), ("Name", PROJECT["name"]), ("Version", PROJECT["version"])]
     fields += [("Summary", PROJECT["description"]), ("Requires-Python", PROJECT["requires-python"]), ("License", "MIT")]
     fields += [("Requires-Dist", dependency) for dependency in PROJECT["dependencies"]]
+    wheel = f"Wheel-Version: 1.0\nGenerator: frameloom\nRoot-Is-Purelib: false\nTag: {TAG}\n"
     return {
         f"{NAME}.dist-info/LICENSE": (ROOT / "LICENSE").read_bytes(),
         f"{NAME}.dist-info/METADATA": "".join(f"{key}: {value}\n" for key, value in fields).encode(),
-        f"{NAME}.dist-info/WHEEL": f"Wheel-Version: 1.0\nGenerator: frameloom\nRoot-Is-Purelib: false\nTag: {TAG}\n".encode(),
+        f"{NAME}.dist-info/WHEEL": wheel.encode(),
     }
 
 
@@ -68,5 +68,7 @@ def build_wheel(
 def build_sdist(sdist_directory: str, config_settings: Mapping[str, str] | None = None) -> str:
     archive = Path(sdist_directory, f"{NAME}.tar.gz").resolve()
     metadata = f"--add-virtual-file={NAME}/PKG-INFO:" + describe()[f"{NAME}.dist-info/METADATA"].decode()
-    subprocess.run(["git", "archive", f"--prefix={NAME}/", metadata, f"--output={archive}", "HEAD"], cwd=ROOT, check=True)
+    subprocess.run(
+        ["git", "archive", f"--prefix={NAME}/", metadata, f"--output={archive}", "HEAD"], cwd=ROOT, check=True
+    )
     return archive.name

@@ -13,7 +13,7 @@
 extern "C" {
 #endif
 
-#define FRAMELOOM_MAKE_VERSION(major, minor, patch) ((major) * 1000000 + (minor) * 1000 + (patch))
+#define FRAMELOOM_MAKE_VERSION(major, minor, patch) ((major)*1000000 + (minor)*1000 + (patch))
 #define FRAMELOOM_VERSION FRAMELOOM_MAKE_VERSION(0, 2, 0)
 
 /* That of the library, which may be later than this header's. */
@@ -71,8 +71,8 @@ typedef struct frameloom_load_options {
 
 /* Loads effects and files, as the program's CHAIN arguments name them, to run in order. `options` may be null.
  * It opens no device and compiles nothing: the first frame does. */
-frameloom_error* frameloom_chain_load(const char* const* names, size_t name_count, const frameloom_load_options* options,
-                                      frameloom_chain** chain);
+frameloom_error* frameloom_chain_load(const char* const* names, size_t name_count,
+                                      const frameloom_load_options* options, frameloom_chain** chain);
 
 /* Results stay valid. If it has recorded, the host must have waited for those commands. */
 void frameloom_chain_free(frameloom_chain* chain);
@@ -106,7 +106,8 @@ typedef struct frameloom_parameter {
 const frameloom_parameter* frameloom_chain_parameter(const frameloom_chain* chain, size_t index);
 
 /* `name` is "NAME" or "OWNER.NAME". It is an error if that picks none, or several. */
-frameloom_error* frameloom_chain_find(const frameloom_chain* chain, const char* name, const frameloom_parameter** parameter);
+frameloom_error* frameloom_chain_find(const frameloom_chain* chain, const char* name,
+                                      const frameloom_parameter** parameter);
 
 /* Sets a parameter, or a pass's push value, for the frames from now on. After an error the old value holds. */
 frameloom_error* frameloom_chain_set(frameloom_chain* chain, const char* name, const double* values, size_t count);
@@ -126,7 +127,8 @@ typedef struct frameloom_picture {
      * "yuv422p", "yuv444p" or "nv12", with chroma sited left. */
     const char* layout;
     int32_t sample;
-    uint32_t bits; /* Of FRAMELOOM_UINT16, if not 16. They are the high bits in "nv12", as in P010, else the low ones. */
+    uint32_t
+        bits; /* Of FRAMELOOM_UINT16, if not 16. They are the high bits in "nv12", as in P010, else the low ones. */
     uint32_t width;
     uint32_t height;
     const void* planes[4]; /* Each one's top row. */
@@ -161,7 +163,8 @@ typedef struct frameloom_result {
 enum { FRAMELOOM_PLAN_TEXT, FRAMELOOM_PLAN_JSON, FRAMELOOM_PLAN_DOT, FRAMELOOM_PLAN_HTML };
 
 /* The passes, sizes and memory for such a frame. It needs no device and reads no pixel. Good until the next call. */
-frameloom_error* frameloom_chain_plan(frameloom_chain* chain, const frameloom_frame* frame, int32_t form, const char** text);
+frameloom_error* frameloom_chain_plan(frameloom_chain* chain, const frameloom_frame* frame, int32_t form,
+                                      const char** text);
 
 enum { FRAMELOOM_MAX_PENDING = 3 };
 
@@ -198,8 +201,9 @@ typedef struct frameloom_image {
     VkFormat format;
     uint32_t width;
     uint32_t height;
-    VkImageUsageFlags usage; /* A source needs SAMPLED. A target needs TRANSFER_DST, and is faster with STORAGE or COLOR_ATTACHMENT too. */
-    VkImageLayout layout;    /* As the commands before leave it. A target's may be UNDEFINED. */
+    VkImageUsageFlags usage;    /* A source needs SAMPLED. A target needs TRANSFER_DST, and is faster with STORAGE or
+                                   COLOR_ATTACHMENT too. */
+    VkImageLayout layout;       /* As the commands before leave it. A target's may be UNDEFINED. */
     VkImageLayout final_layout; /* Where the chain leaves it, ready for that use. By default `layout`. */
 } frameloom_image;
 

@@ -7,6 +7,7 @@
 #include "chain/parameters.hpp"
 #include "chain/references.hpp"
 #include "chain/refusals.hpp"
+#include "chain/renames.hpp"
 #include "chain/shapes.hpp"
 
 namespace frameloom {

@@ -9,6 +9,7 @@
 #include "frameloom/core/error.hpp"
 
 #include "core/half.hpp"
+#include "core/srgb.hpp"
 #include "core/text.hpp"
 
 namespace frameloom {

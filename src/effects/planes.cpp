@@ -5,6 +5,7 @@
 #include "frameloom/core/error.hpp"
 #include "frameloom/effects/convert.hpp"
 
+#include "chain/renames.hpp"
 #include "core/text.hpp"
 #include "effects/glue.hpp"
 

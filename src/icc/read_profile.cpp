@@ -6,6 +6,7 @@
 
 #include "core/color/matrices.hpp"
 #include "core/color/profile.hpp"
+#include "core/srgb.hpp"
 #include "icc/lcms.hpp"
 
 namespace frameloom::icc {

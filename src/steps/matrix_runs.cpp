@@ -1,7 +1,6 @@
 #include "steps/matrix_runs.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <set>
 
 #include "core/text.hpp"
@@ -35,6 +34,12 @@ std::uint32_t count_multiplies(const matrix::Spec& spec, bool of_followers) {
     std::uint32_t count = 0;
     for (const matrix::Member& member : spec.members)
         count += member.follows == of_followers ? member.layer->multiplies() : 0;
+    return count;
+}
+
+std::size_t count_columns(const matrix::Spec& spec) {
+    std::size_t count = 0;
+    for (const matrix::Member& member : spec.members) count += member.follows ? 0 : member.layer->sums.size();
     return count;
 }
 
@@ -93,7 +98,6 @@ private:
 
     [[nodiscard]] bool can_follow(const MatrixRun& run, std::size_t pass) const {
         const matrix::Layer& layer = *layers_[pass].layer;
-        if (std::getenv("FL_NO_FOLLOW")) return false;
         if (!reads_run(run, pass) || !has_no_offsets(layer)) return false;
         return std::ranges::all_of(layer.reads, [&](const matrix::Read& read) {
             const auto member = member_that_writes(images_, run.first, passes_[pass].reads[read.sampler].image);
@@ -123,10 +127,8 @@ private:
     }
 
     [[nodiscard]] bool fits_cores(const MatrixRun& run) const {
-        std::size_t columns = 0;
-        for (const matrix::Member& member : run.spec.members) columns += member.layer->sums.size();
-        return (run.spec.members.size() == 1 || columns <= most_columns) &&
-               matrix::count_padded_multiplies(run.spec, options_.limits.cores) > 0;
+        return (run.spec.members.size() == 1 || count_columns(run.spec) <= most_columns) &&
+               matrix::has_kernel(run.spec, options_.limits.cores);
     }
 
     const ImageTable& images_;
@@ -136,9 +138,14 @@ private:
     LiveBytes live_;
 };
 
+// Below these bounds a layer waits for memory either way. One that packs its cells gains from planes too.
 bool wins(const MatrixRun& run, const StepOptions& options) {
     if (options.matrix_cores == MatrixCores::on) return true;
-    return count_multiplies(run.spec, false) >= 512 && options.matrix_speed() > 100;
+    const matrix::Layer& first = *run.spec.members.front().layer;
+    if (count_multiplies(run.spec, false) < (first.cell == Extent{1, 1} ? 512 : 128)) return false;
+    if (has_no_offsets(first) && count_columns(run.spec) < 32) return false;
+    // Layers with few columns gain less than the one that was measured.
+    return options.matrix_speed() >= 130;
 }
 
 }  // namespace
@@ -157,13 +164,12 @@ std::vector<MatrixRun> find_matrix_runs(const Plan& plan, const ImageTable& imag
             continue;
         }
         for (matrix::Recognition& layer : layers.subspan(first, count))
-            layer.obstacle = run ? "it is faster without them" : "it is too large for this device's";
+            layer.obstacle = run ? "it would not be faster there" : "it is too large for this device's";
     }
     return runs;
 }
 
 void choose_planes(std::span<MatrixRun> runs, const ImageTable& images, std::span<const CompiledPass> passes) {
-    if (std::getenv("FL_NO_PLANES")) return;
     std::vector<Extent> cells(passes.size(), {1, 1});
     std::vector<const matrix::Layer*> layers(passes.size());
     for (const MatrixRun& run : runs) {

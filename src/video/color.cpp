@@ -6,6 +6,7 @@
 #include "frameloom/effects/convert.hpp"
 
 #include "chain/encodings.hpp"
+#include "chain/renames.hpp"
 #include "effects/color_pass.hpp"
 #include "video/entry.hpp"
 #include "video/layout.hpp"

@@ -6,6 +6,7 @@
 
 #include "frameloom/core/error.hpp"
 
+#include "core/srgb.hpp"
 #include "video/alpha_change.hpp"
 #include "video/layout.hpp"
 

@@ -33,12 +33,18 @@ class InFfmpeg(WithFolder):
         self.assertFalse(np.array_equal(pixels, self.frames.ravel()))
 
     def test_a_shader_sees_the_programs_time(self):
-        shader = self.write("clock.frag", "void mainImage(out vec4 color, vec2 at) { color = vec4(iTime, iFrame / 4.0, 0, 1); }")
+        shader = self.write(
+            "clock.frag", "void mainImage(out vec4 color, vec2 at) { color = vec4(iTime, iFrame / 4.0, 0, 1); }"
+        )
         assert_array_equal(self.ffmpeg(f"frameloom:{shader}")[0], self.program(self.frames, shader))
 
     def test_a_chain_that_fails_says_so_once_and_gives_stripes(self):
         broken = self.write("broken.frag", "void mainImage(out vec4 color, vec2 at) { color = missing; }")
-        for parameters, cause in (("blom", "did you mean 'bloom'"), (broken, "broken.frag:1"), ("'bloom|glow'", "NAME=VALUE")):
+        for parameters, cause in (
+            ("blom", "did you mean 'bloom'"),
+            (broken, "broken.frag:1"),
+            ("'bloom|glow'", "NAME=VALUE"),
+        ):
             pixels, messages = self.ffmpeg(f"frameloom:{parameters}")
             self.assertEqual(messages.count("frameloom: error:"), 1)
             self.assertIn(cause, messages)

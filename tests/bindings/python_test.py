@@ -11,12 +11,15 @@ import numpy as np
 from files import WithFolder, noise
 from numpy.testing import assert_allclose, assert_array_equal
 
-HEAD = "layout(location = 0) in vec2 uv; layout(location = 0) out vec4 color; layout(binding = 0) uniform sampler2D sourceTex;"
+HEAD = "layout(location = 0) in vec2 uv; layout(location = 0) out vec4 color;"
+HEAD += "layout(binding = 0) uniform sampler2D sourceTex;"
 
 
 def chain_of(*bodies, declarations="", keys=""):
     files = {f"{n}.frag": f"{HEAD}{declarations}\nvoid main() {{ {body} }}" for n, body in enumerate(bodies)}
-    passes = (f"[[pass]]\nname = 'p{n}'\nfragment = '{n}.frag'\nformat = 'rgba32f'\n{keys}\n" for n in range(len(bodies)))
+    passes = (
+        f"[[pass]]\nname = 'p{n}'\nfragment = '{n}.frag'\nformat = 'rgba32f'\n{keys}\n" for n in range(len(bodies))
+    )
     return frameloom.Chain("chain.toml", files={"chain.toml": "version = 1\n" + "".join(passes), **files})
 
 
@@ -43,7 +46,11 @@ class Arrays(WithFolder):
 
     def test_other_arrays_are_refused_with_the_reason(self):
         chain = frameloom.Chain("copy")
-        for array, reason in ((np.zeros((2, 2)), "float64"), (noise(2, 2, 5), r"\(2, 2, 5\)"), (noise(0, 2), r"\(0, 2\)")):
+        for array, reason in (
+            (np.zeros((2, 2)), "float64"),
+            (noise(2, 2, 5), r"\(2, 2, 5\)"),
+            (noise(0, 2), r"\(0, 2\)"),
+        ):
             with self.assertRaisesRegex(ValueError, reason):
                 chain(array)
 
@@ -55,9 +62,26 @@ class Arrays(WithFolder):
         assert_array_equal(np.stack(list(chain.map(frames))), expected.reshape(3, 36, 48, 3))
 
     def test_a_chains_own_image_is_decoded_and_can_be_replaced(self):
-        subprocess.run(["ffmpeg", "-v", "error", "-f", "lavfi", "-i", "color=0x336699:2x2,format=rgb24", "-frames", "1", self.folder / "a.png"], check=True)
-        self.write("a.frag", HEAD + "layout(binding = 1) uniform sampler2D own; void main() { color = texture(own, uv); }")
-        text = "version = 1\n[textures]\nown = 'a.png'\n[[pass]]\nname = 'a'\nfragment = 'a.frag'\ninputs = [{ sampler = 'own', from = '@own' }]"
+        subprocess.run(
+            [
+                "ffmpeg",
+                "-v",
+                "error",
+                "-f",
+                "lavfi",
+                "-i",
+                "color=0x336699:2x2,format=rgb24",
+                "-frames",
+                "1",
+                self.folder / "a.png",
+            ],
+            check=True,
+        )
+        self.write(
+            "a.frag", HEAD + "layout(binding = 1) uniform sampler2D own; void main() { color = texture(own, uv); }"
+        )
+        text = "version = 1\n[textures]\nown = 'a.png'\n[[pass]]\nname = 'a'\nfragment = 'a.frag'\n"
+        text += "inputs = [{ sampler = 'own', from = '@own' }]"
         chain, picture = frameloom.Chain(self.write("a.toml", text)), noise(2, 2, 3, dtype=np.float32)
         assert_allclose(chain(picture)[0, 0], [0.2, 0.4, 0.6], atol=1e-3)
         assert_allclose(chain(picture, inputs={"own": picture / 2}), picture / 2, atol=1e-6)
@@ -121,7 +145,9 @@ class Settings(unittest.TestCase):
     def test_errors_have_their_kind_and_their_place(self):
         with self.assertRaises(frameloom.ChainError) as raised:
             chain_of("color = missing;")(noise(2, 2))
-        self.assertEqual((raised.exception.file, raised.exception.line, raised.exception.pass_name), ("0.frag", 2, "p0"))
+        self.assertEqual(
+            (raised.exception.file, raised.exception.line, raised.exception.pass_name), ("0.frag", 2, "p0")
+        )
         with self.assertRaisesRegex(OSError, "absent.toml"):
             frameloom.Chain("absent.toml")
 

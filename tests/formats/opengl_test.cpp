@@ -1,5 +1,6 @@
 // Plain GLSL and Shadertoy.
 
+#include "core/srgb.hpp"
 #include "formats/fixture.hpp"
 
 namespace frameloom::test {

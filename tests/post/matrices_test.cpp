@@ -197,7 +197,7 @@ TEST_F(Matrices, WeightsFollowANewRecipeAndANewSize) {
     EXPECT_LT(max_difference(rig.run(input), network_on_cpu(second, input)[1][0]), tolerance);
 }
 
-TEST_F(Matrices, TheAutomaticChoiceIsThatOfTheMeasuredProfile) {
+TEST_F(Matrices, TheirSpeedIsMeasuredAndTheAutomaticChoiceFollowsTheProfile) {
     const Recipe recipe =
         fixed_recipe(Network({{.planes = 4}, {.planes = 4}, {}}).passes(Spelling::tiles, layer_extent));
     const auto takes_them = [&](const DeviceProfile& profile) {
@@ -207,6 +207,8 @@ TEST_F(Matrices, TheAutomaticChoiceIsThatOfTheMeasuredProfile) {
     };
     const DeviceProfile measured = measure_device(vulkan::Backend(shared_device().handles()));
     EXPECT_GT(measured.matrix_speed, 0U);
+    RecordProperty("matrix_speed", static_cast<int>(measured.matrix_speed));
+    EXPECT_FALSE(takes_them({.matrix_speed = 100}));
     EXPECT_TRUE(takes_them({.matrix_speed = 300}));
 }
 

@@ -148,7 +148,7 @@ TEST(Layers, TheAutomaticChoiceGoesByTheMeasuredSpeed) {
     EXPECT_EQ(on_matrices(steps_of(passes, with_cores(MatrixCores::automatic, 300))), (PassGroups{{0}, {1}, {2}}));
     const PlannedSteps slow = steps_of(passes, with_cores(MatrixCores::automatic, 50));
     EXPECT_EQ(on_matrices(slow), PassGroups{});
-    EXPECT_EQ(slow.off_matrices.at(1), "it is faster without them");
+    EXPECT_EQ(slow.off_matrices.at(1), "it would not be faster there");
 }
 
 TEST(Layers, AChainWithNoLargeLayerMeasuresNothingAndGetsNoNotes) {

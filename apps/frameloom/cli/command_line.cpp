@@ -100,14 +100,12 @@ constexpr const char* color_form = "srgb|bt709|bt1886|display-p3|bt2020|pq|hlg|l
 void add_chain_options(CLI::App& command, ChainOptions& options) {
     command
         .add_option("CHAIN", options.chains,
-                    "An effect's name, a .toml file, a .cube LUT, or a shader: mpv (.glsl, .hook), RetroArch (.slangp, "
-                    ".slang), "
-                    "ISF (.fs), Shadertoy or plain GLSL (.frag, .glsl, .json)")
+                    "An effect, or a file: .toml .cube .glsl .hook .slangp .slang .fs .frag .json")
         ->type_name("")
         ->required();
     const OptionGroup add(command, "Chain");
     add.assignments("--set", "NAME=VALUE", options.settings,
-                    "A parameter; OWNER.NAME picks a chain or a pass, and VALUE@TIME is a key frame");
+                    "A parameter, also as OWNER.NAME; VALUE@TIME is a key frame");
     add.assignments("--texture", "NAME=FILE", options.textures,
                     "A still, a sequence or a video for @NAME, or a shader's image");
     add.value("--output-size", "WxH", options.output_size, parse_size_request,
@@ -154,7 +152,7 @@ void add_gpu_options(CLI::App& command, GpuOptions& options) {
                "How targets share memory");
     add.choice("--matrix-cores", options.matrix_cores,
                {{"auto", MatrixCores::automatic}, {"on", MatrixCores::on}, {"off", MatrixCores::off}},
-               "Which layers of neural networks run on them: the faster ones, all or none");
+               "For layers of neural networks; auto takes them where faster");
     add.flag("--no-fuse", options.no_fuse, "Give every pass a dispatch of its own");
     add.flag("--no-cache", options.no_cache, "Neither read nor write the cache of compiled shaders");
     add.flag("--validate", options.validate, "Run under Vulkan validation, and fail on any finding");
@@ -172,14 +170,13 @@ void add_output_options(CLI::App& command, OutputOptions& options) {
     add.value("--output-color", color_form, options.color, parse_color,
               "Converts to this (as the input, if the file can hold it)");
     add.text("--compression", "NAME", options.compression, "Of EXR (zips) or TIFF (packbits), such as piz or lzw");
-    add.text("--codec", "NAME", options.encoder.codec, "An FFmpeg video encoder, such as libx265 or ffv1");
-    add.text("--pixel-format", "NAME", options.encoder.pixel_format, "Of a video, such as yuv444p or yuv420p10");
-    add.value("--quality", "Q", options.encoder.quality, parse_quality,
-              "The codec's CRF or quantizer; lower is better");
 }
 
 void add_encoder_options(CLI::App& command, EncoderOptions& options) {
-    const OptionGroup add(command, "Output");
+    const OptionGroup add(command, "Encoding");
+    add.text("--codec", "NAME", options.codec, "An FFmpeg video encoder, such as libx265 or ffv1");
+    add.text("--pixel-format", "NAME", options.pixel_format, "Of a video, such as yuv444p or yuv420p10");
+    add.value("--quality", "Q", options.quality, parse_quality, "The codec's CRF or quantizer; lower is better");
     add.value("--bitrate", "R", options.bit_rate, parse_bit_rate, "Of a video, in bits a second, as in 2.5M");
     add.assignments("--encoder-option", "KEY=VALUE", options.settings, "For the video encoder, as in preset=slow");
     std::vector<std::pair<std::string, std::string>> containers;
@@ -227,7 +224,8 @@ void add_run(CLI::App& program, RunOptions& options) {
     add_input_options(command, options.input);
     add_output_options(command, options.output);
     add_encoder_options(command, options.output.encoder);
-    OptionGroup(command, "Output").flag("--lockstep", options.lockstep, "Write each raw frame before reading the next");
+    OptionGroup(command, "Encoding")
+        .flag("--lockstep", options.lockstep, "Write each raw frame before reading the next");
     add_range_options(command, options.frames);
     OptionGroup(command, "Range").flag("--resume", options.resume, "Go on where the same command was stopped");
     add_gpu_options(command, options.gpu);

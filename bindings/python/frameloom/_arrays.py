@@ -1,7 +1,6 @@
 """NumPy arrays as pictures, and results as arrays."""
 
 import ctypes
-import weakref
 from typing import Any
 
 import numpy as np
@@ -49,7 +48,7 @@ class Result:
     def __init__(self, chain: ctypes.c_void_p) -> None:
         self._pointer = ctypes.POINTER(_library.Result)()
         _library.call("receive", chain, ctypes.byref(self._pointer))
-        weakref.finalize(self, _library.library.frameloom_result_free, self._pointer).atexit = False
+        _library.free_with(self, "result", self._pointer)
 
     def output(self, dimensions: int) -> Array:
         array = self._array(self._pointer.contents.output.contents)

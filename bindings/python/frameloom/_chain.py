@@ -52,7 +52,9 @@ class Chain:
         self._names = [os.fspath(chain) for chain in chains]
         self._output = _picture_of_size(output_size) if output_size is not None else _library.Picture()
         contents = {name: data.encode() if isinstance(data, str) else data for name, data in (files or {}).items()}
-        given = [_library.File(name=_library.encode(n), bytes=data, byte_count=len(data)) for n, data in contents.items()]
+        given = [
+            _library.File(name=_library.encode(n), bytes=data, byte_count=len(data)) for n, data in contents.items()
+        ]
         options = _library.LoadOptions(
             files=_library.pointers(_library.File, given),
             file_count=len(given),
@@ -62,7 +64,7 @@ class Chain:
         self._handle = ctypes.c_void_p()
         count = ctypes.c_size_t(len(chains))
         _library.call("load", _library.strings(self._names), count, ctypes.byref(options), ctypes.byref(self._handle))
-        weakref.finalize(self, _library.library.frameloom_chain_free, self._handle).atexit = False
+        _library.free_with(self, "chain", self._handle)
         self._lock = threading.RLock()
         self._is_mapping = False
         self._notes = b""
@@ -73,7 +75,9 @@ class Chain:
     @property
     def parameters(self) -> dict[str, Parameter]:
         """Each parameter by its full name."""
-        listed = (_library.library.frameloom_chain_parameter(self._handle, ctypes.c_size_t(n)) for n in itertools.count())
+        listed = (
+            _library.library.frameloom_chain_parameter(self._handle, ctypes.c_size_t(n)) for n in itertools.count()
+        )
         described = (_parameters.describe(each.contents) for each in itertools.takewhile(bool, listed))
         return {parameter.name: parameter for parameter in described}
 
@@ -94,7 +98,9 @@ class Chain:
             self._call("set_text", _library.encode(name), _library.encode(value))
             return
         numbers = np.ravel(np.asarray(value, float))
-        self._call("set", _library.encode(name), (ctypes.c_double * numbers.size)(*numbers), ctypes.c_size_t(numbers.size))
+        self._call(
+            "set", _library.encode(name), (ctypes.c_double * numbers.size)(*numbers), ctypes.c_size_t(numbers.size)
+        )
 
     def __call__(
         self, picture: ArrayLike, *, time: float | None = None, inputs: Mapping[str, ArrayLike] | None = None

@@ -1,10 +1,11 @@
 """frameloom.h for ctypes, which releases the GIL during every call."""
 
 import ctypes
+import weakref
 from collections.abc import Sequence
 from ctypes import POINTER, c_char_p, c_double, c_int32, c_size_t, c_ssize_t, c_uint32, c_void_p
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from ._errors import ArgumentError, ChainError, DeviceError, Error, FileError
 
@@ -12,7 +13,7 @@ MAX_PENDING = 3
 
 
 class Sized(ctypes.Structure):
-    _fields_ = (("size", c_size_t),)
+    _fields_: ClassVar[Sequence[tuple[str, Any]]] = (("size", c_size_t),)
 
     def __init__(self, **members: object) -> None:
         super().__init__(size=ctypes.sizeof(self), **members)
@@ -114,6 +115,12 @@ def call(action: str, *arguments: object) -> None:
     error.pass_name = decode(failure.name) or None
     library.frameloom_error_free(returned)
     raise error
+
+
+def free_with(owner: object, kind: str, pointer: object) -> None:
+    """Calls frameloom_<kind>_free when the owner goes. Not at exit, when other handlers may still use it."""
+    finalizer: Any = weakref.finalize(owner, getattr(library, f"frameloom_{kind}_free"), pointer)
+    finalizer.atexit = False
 
 
 def encode(text: str) -> bytes:

@@ -3,7 +3,6 @@
 #include <memory>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 
 #include "frameloom/chain/recipe.hpp"
 
@@ -58,12 +57,6 @@ private:
     struct State;
     std::unique_ptr<State> state_;
 };
-
-/// From old names to new ones. A name that is not listed stays.
-using Renames = std::unordered_map<std::string, std::string>;
-
-/// Renames what the pass reads, what it has as storage, and what its sizes follow.
-void rename_references(PassSpec& spec, const Renames& renames);
 
 /// Gives `outer` the parameters of `inner`, under `owner`.
 void adopt_parameters(Recipe& outer, const Recipe& inner, std::string_view owner);

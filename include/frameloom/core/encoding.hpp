@@ -109,8 +109,4 @@ void convert_colors(std::span<Texel> texels, const Encoding& from, const Encodin
 /// Whether that leaves every texel as it is.
 [[nodiscard]] bool means_the_same(const Encoding& from, const Encoding& to);
 
-/// The sRGB curve of IEC 61966-2-1, unclamped: its straight part goes on below zero.
-[[nodiscard]] double srgb_to_linear(double value);
-[[nodiscard]] double linear_to_srgb(double light);
-
 }  // namespace frameloom

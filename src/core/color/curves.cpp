@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/color/conversion.hpp"
+#include "core/srgb.hpp"
 
 namespace frameloom {
 

@@ -6,6 +6,7 @@
 #include "frameloom/effects/convert.hpp"
 
 #include "chain/refusals.hpp"
+#include "chain/renames.hpp"
 
 namespace frameloom {
 namespace {

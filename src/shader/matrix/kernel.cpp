@@ -275,10 +275,8 @@ private:
 
 }  // namespace
 
-std::uint32_t count_padded_multiplies(const Spec& spec, const Cores& cores) {
-    const Convolution convolution(spec);
-    const std::optional<Tiling> tiling = choose_tiling(convolution, spec.cells, cores);
-    return tiling ? tiling->padded_multiplies(convolution.window) : 0;
+bool has_kernel(const Spec& spec, const Cores& cores) {
+    return choose_tiling(Convolution(spec), spec.cells, cores).has_value();
 }
 
 Dispatch make_dispatch(const Spec& spec, const Cores& cores, const Cache& cache) {

@@ -54,10 +54,10 @@ struct Dispatch {
     Extent groups;
 };
 
-// The multiplies that the cores would do for a cell, padding included. 0 if no kernel fits the device.
-std::uint32_t count_padded_multiplies(const Spec& spec, const Cores& cores);
+// Whether there is a kernel within the device's limits.
+bool has_kernel(const Spec& spec, const Cores& cores);
 
-// Needs a kernel to fit. May run on many threads at once.
+// Needs `has_kernel`. May run on many threads at once.
 Dispatch make_dispatch(const Spec& spec, const Cores& cores, const Cache& cache);
 
 }  // namespace frameloom::shader::matrix

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 
 #include "core/half.hpp"
 #include "core/text.hpp"
@@ -10,9 +9,10 @@
 namespace frameloom::shader::matrix {
 namespace {
 
-// What an invocation keeps in registers: about 150 of them for weights, and as many for weights, sums and texels
-// together.
-constexpr std::uint32_t most_weights_of_invocation = 300;
+// These figures were tuned on an H100, where shared memory leaves room for few subgroups and registers for more.
+constexpr std::uint32_t usual_weights_of_invocation = 150, most_weights_of_invocation = 300;
+constexpr std::uint32_t most_subgroups = 8;
+constexpr std::uint32_t least_groups = 3072;  // Fewer would leave the device half idle at the end.
 
 std::uint32_t blocks_for(std::size_t count, std::uint32_t block) {
     return static_cast<std::uint32_t>((count + block - 1) / block);
@@ -69,30 +69,33 @@ Tiling lay_out_row(const Convolution& convolution, ProductShape shape) {
     return tiling;
 }
 
-bool fit_tile(Tiling& tiling, const Convolution& convolution, const Cores& cores) {
-    const auto [m, n, k] = tiling.shape;
-    const Extent window = convolution.window;
-    const std::uint32_t all_blocks = blocks_for(convolution.columns.size(), n),
-                        block_weights = tiling.starts.size() * k * window.height * n;
-    std::uint32_t most = most_weights_of_invocation;
-    if (const char* t = std::getenv("REGS")) most = std::atoi(t);
-    // A CPU has no such bound, and so tiles as a GPU with 32 invocations to a subgroup does.
-    const std::uint32_t most_blocks = most * (cores.emulated ? 32 : cores.subgroup) / block_weights;
-    if (most_blocks == 0) return false;
-    tiling.column_groups = blocks_for(all_blocks, most_blocks);
-    tiling.blocks = blocks_for(all_blocks, tiling.column_groups);
+bool share_out_columns(Tiling& tiling, const Convolution& convolution, const Cores& cores) {
+    const std::uint32_t all_blocks = blocks_for(convolution.columns.size(), tiling.shape.n);
+    const std::uint32_t block_weights =
+        tiling.starts.size() * convolution.window.height * tiling.shape.k * tiling.shape.n;
+    for (const std::uint32_t weights : {usual_weights_of_invocation, most_weights_of_invocation}) {
+        // A CPU has no such bound, and so tiles as a GPU with 32 invocations to a subgroup does.
+        const std::uint32_t most_blocks = weights * (cores.emulated ? 32 : cores.subgroup) / block_weights;
+        if (most_blocks == 0 || blocks_for(all_blocks, most_blocks) > most_subgroups) continue;
+        tiling.column_groups = blocks_for(all_blocks, most_blocks);
+        tiling.blocks = blocks_for(all_blocks, tiling.column_groups);
+        return true;
+    }
+    return false;
+}
 
-    std::vector<std::pair<std::uint32_t, std::uint32_t>> choices{{2, 2}, {1, 2}, {1, 1}};
-    if (const char* tune = std::getenv("FL_TILE")) choices.insert(choices.begin(), {tune[0] - '0', tune[1] - '0'});
-    for (const auto& [row_groups, rows] : choices) {
-        tiling.row_groups = row_groups;
-        tiling.rows = rows;
+// Eight rows if they fit. Subgroups that share out the columns each load the same strips, and so take more of them.
+bool share_out_rows(Tiling& tiling, Extent window, const Cores& cores) {
+    for (std::uint32_t tile_rows = 8; tile_rows > 0; tile_rows /= 2) {
+        tiling.rows = std::min(tile_rows, tiling.column_groups > 1 ? 4U : 2U);
+        tiling.row_groups = tile_rows / tiling.rows;
         const Extent staged = tiling.staged(window);
         tiling.shared_units =
-            std::max({staged.width * staged.height * tiling.stride, m * tiling.tile_rows() * tiling.result_stride(),
-                      window.height * tiling.columns() * k / unit_halves});
-        if (tiling.shared_units * 16 <= cores.shared_bytes &&
-            row_groups * tiling.column_groups * cores.subgroup <= cores.invocations)
+            std::max({staged.width * staged.height * tiling.stride, tiling.shape.m * tile_rows * tiling.result_stride(),
+                      window.height * tiling.columns() * tiling.shape.k / unit_halves});
+        const std::uint32_t subgroups = tiling.row_groups * tiling.column_groups;
+        if (tiling.shared_units * 16 <= cores.shared_bytes && subgroups <= most_subgroups &&
+            subgroups * cores.subgroup <= cores.invocations)
             return true;
     }
     return false;
@@ -145,13 +148,13 @@ std::optional<Tiling> choose_tiling(const Convolution& convolution, Extent cells
     for (const ProductShape shape : cores.shapes) {
         if (shape.n % 4 != 0 || shape.k % unit_halves != 0) continue;
         Tiling tiling = lay_out_row(convolution, shape);
-        if (fit_tile(tiling, convolution, cores) && (!best || cost(tiling) < cost(*best))) best = tiling;
+        if (!share_out_columns(tiling, convolution, cores) || !share_out_rows(tiling, convolution.window, cores))
+            continue;
+        if (!best || cost(tiling) < cost(*best)) best = tiling;
     }
     if (!best) return best;
     const std::uint32_t tiles = blocks_for(cells.width, best->shape.m) * blocks_for(cells.height, best->tile_rows());
-    std::uint32_t groups = 4096;
-    if (const char* t = std::getenv("WG")) groups = std::atoi(t);
-    best->tiles = std::clamp(tiles / groups, 2U, 32U);
+    best->tiles = std::clamp(tiles / least_groups, 2U, 16U);
     return best;
 }
 
