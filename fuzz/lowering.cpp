@@ -2,8 +2,6 @@
 // target's format. Start it on a folder of .spv files: random bytes seldom pass validation.
 
 #include <cstdlib>
-#include <cstring>
-#include <random>
 
 #include "frameloom/core/error.hpp"
 
@@ -11,6 +9,7 @@
 #include "shader/lower/lower.hpp"
 #include "shader/lower/retarget.hpp"
 #include "shader/spirv/module.hpp"
+#include "spirv_mutator.hpp"
 
 namespace {
 
@@ -28,18 +27,6 @@ void lower_fused(const Shader& fragment, Format format) {
 }
 
 }  // namespace
-
-extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t max_size);
-
-// Mostly copies one word over another, which keeps a module well formed far more often than a change of bytes does.
-extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size, std::size_t max_size,
-                                               unsigned seed) {
-    std::minstd_rand random(seed);
-    if (size < sizeof(Word) || random() % 4 == 0) return LLVMFuzzerMutate(data, size, max_size);
-    const auto any_word = [&] { return data + random() % (size / sizeof(Word)) * sizeof(Word); };
-    std::memmove(any_word(), any_word(), sizeof(Word));
-    return size;
-}
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     const std::string_view bytes(reinterpret_cast<const char*>(data), size);

@@ -19,4 +19,5 @@ if(APPLE)
 elseif(NOT WIN32)
     # It is never unloaded, since the GLSL compiler's tables last until the process ends.
     target_link_options(frameloom_c PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:-z,nodelete)
+    set_property(TARGET frameloom_c PROPERTY LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 endif()
