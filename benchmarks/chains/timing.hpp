@@ -34,6 +34,8 @@ FrameTimes time_frames(const Render& render, const Finish& finish, double round_
                }) /
                frames;
     };
+    // The first frame may compile for many seconds, which is no time under load.
+    run(1);
     // An idle GPU lowers its clocks, and takes a while under load to raise them again.
     int frames = 2;
     for (double warmed_ms = 0; warmed_ms < 2 * rounds * round_ms;) {

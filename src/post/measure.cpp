@@ -65,16 +65,21 @@ Recipe probe_chain() {
     return fixed_recipe(std::move(passes));
 }
 
-// Three layers of 16 channels, each of four passes. They differ only in their inputs, so that they share their code.
+// Layers from 16 channels to 4, which are the smallest that the automatic choice takes. They share one shader, and
+// three copies give the first its inputs, so that there is little to compile.
 Recipe network_chain() {
-    constexpr auto glsl = R"(
+    constexpr auto copy = R"(
+        layout(binding = 0) uniform sampler2D sourceTex;
+        layout(location = 0) out vec4 color;
+        void main() { color = texelFetch(sourceTex, ivec2(gl_FragCoord.xy), 0); })";
+    constexpr auto layer = R"(
         layout(binding = 0) uniform sampler2D sourceTex;
         layout(binding = 1) uniform sampler2D second;
         layout(binding = 2) uniform sampler2D third;
         layout(binding = 3) uniform sampler2D fourth;
         layout(location = 0) in vec2 uv;
         layout(location = 0) out vec4 color;
-        #define W(n) (vec4(1.1, -2.3, 3.7, -4.3) / (200.0 + n + PASS))
+        #define W(n) (vec4(1.1, -2.3, 3.7, -4.3) / (200.0 + n))
         #define TAP(image, n) sum += mat4(W(n), W(n + 0.2), W(n + 0.4), W(n + 0.6)) * \
             textureLodOffset(image, uv, 0.0, ivec2((n) % 3 - 1, (n) / 3 % 3 - 1));
         #define ROW(image, n) TAP(image, n) TAP(image, n + 1) TAP(image, n + 2)
@@ -84,15 +89,12 @@ Recipe network_chain() {
             WINDOW(sourceTex, 0) WINDOW(second, 9) WINDOW(third, 18) WINDOW(fourth, 27)
             color = max(sum, 0.0);
         })";
-    std::vector<PassSpec> passes(13, {.format = Format::rgba16f});
-    const auto name_of = [](std::size_t index) { return concat("probe", index); };
+    std::vector<PassSpec> passes(19, {.format = Format::rgba16f});
     for (std::size_t index = 0; index < passes.size(); ++index) {
-        PassSpec& pass = passes[index];
-        const auto input = [&](std::size_t plane) { return index < 4 ? "@input" : name_of(index / 4 * 4 - 4 + plane); };
-        pass.name = name_of(index);
-        pass.program = FragmentProgram{{.glsl = concat("#define PASS ", 40 * (index % 4), "\n", glsl)}};
-        pass.source = input(0);
-        pass.inputs = {{"second", input(1)}, {"third", input(2)}, {"fourth", input(3)}};
+        const auto earlier = [&](std::size_t by) { return by > index ? "@input" : passes[index - by].name; };
+        passes[index].name = concat("probe", index);
+        passes[index].program = FragmentProgram{{.glsl = index < 3 ? copy : layer}};
+        if (index >= 3) passes[index].inputs = {{"second", earlier(2)}, {"third", earlier(3)}, {"fourth", earlier(4)}};
     }
     return fixed_recipe(std::move(passes));
 }
@@ -142,11 +144,12 @@ bool time_both_stages(const Bench& bench) {
 }
 
 std::uint32_t time_matrices(const Bench& bench) {
-    PostOptions matrices = bench.options_for(Stage::compute);
+    PostOptions plain = bench.options_for(Stage::compute);
+    plain.fuse = false;
+    PostOptions matrices = plain;
     matrices.matrix_cores = MatrixCores::on;
-    const std::uint32_t side = bench.is_cpu ? 64 : 2048;
-    return static_cast<std::uint32_t>(
-        100 * speed_up(bench, network_chain(), bench.options_for(Stage::compute), matrices, side));
+    return static_cast<std::uint32_t>(100 *
+                                      speed_up(bench, network_chain(), plain, matrices, bench.is_cpu ? 32 : 2048));
 }
 
 bool write_one_half(const Bench& bench) {

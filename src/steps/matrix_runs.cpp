@@ -144,8 +144,8 @@ bool wins(const MatrixRun& run, const StepOptions& options) {
     const matrix::Layer& first = *run.spec.members.front().layer;
     if (count_multiplies(run.spec, false) < (first.cell == Extent{1, 1} ? 512 : 128)) return false;
     if (has_no_offsets(first) && count_columns(run.spec) < 32) return false;
-    // Layers with few columns gain less than the one that was measured.
-    return options.matrix_speed() >= 130;
+    // A tie goes to the shader as its author wrote it.
+    return options.matrix_speed() > 110;
 }
 
 }  // namespace

@@ -20,7 +20,7 @@ struct DeviceProfile {
     Stage faster_stage = Stage::compute;
     /// Vulkan lets a device round either way when it writes a half float. Fused passes must do as it does.
     bool rounds_halves_to_nearest = false;
-    /// How fast a layer of 16 channels is on the matrix cores, in percent of its speed without. 0 if there are none.
+    /// How fast a small layer is on the matrix cores, in percent of its speed without. 0 if there are none.
     std::uint32_t matrix_speed = 0;
 
     bool operator==(const DeviceProfile&) const = default;

@@ -1,6 +1,6 @@
 #include "shader/matrix/expressions.hpp"
 
-#include <bit>
+#include <charconv>
 #include <cmath>
 
 #include "core/text.hpp"
@@ -57,7 +57,10 @@ std::string filter(const Read& read, const Input& input) {
 }  // namespace
 
 std::string glsl_float(double number) {
-    return concat("uintBitsToFloat(", std::bit_cast<std::uint32_t>(static_cast<float>(number)), "u)");
+    std::array<char, 24> text{};
+    std::to_chars(text.data(), text.data() + text.size() - 1, static_cast<float>(number), std::chars_format::scientific,
+                  8);
+    return text.data();
 }
 
 std::string Expressions::texel(const Member& member, Read read) {

@@ -216,10 +216,12 @@ private:
         std::size_t column = 0;
         for (std::size_t member = 0; member < spec_.members.size(); ++member) {
             const std::vector<Sum>& sums = spec_.members[member].layer->sums;
+            const bool follows = spec_.members[member].follows;
             for (std::size_t sum = 0; sum < sums.size(); ++sum) {
-                const std::string name = concat("sum", member, "_", sum);
-                body += spec_.members[member].follows ? plain_sum(expressions, member, sums[sum], name)
-                                                      : matrix_sum(column++, name);
+                const std::size_t place = follows ? sum : column++;
+                if (place % 4 == 0) body += follows ? plain_sums(expressions, member, sum) : matrix_sums(place);
+                body += concat("    float sum", member, "_", sum, " = four[", place % 4, "] * ",
+                               glsl_float(follows ? 1 : convolution_.scales[place]), ";\n");
             }
             body += outputs(expressions, member);
         }
@@ -228,18 +230,23 @@ private:
                       "]; } texels;\n    vec4 four;\n", reads.fetching, reads.naming, body, "}\n");
     }
 
-    [[nodiscard]] std::string matrix_sum(std::size_t column, const std::string& name) const {
-        return concat(column % 4 == 0 ? concat("    four = uintBitsToFloat(tile[at + ", column / 4, "]);\n") : "",
-                      "    float ", name, " = four[", column % 4, "] * ", glsl_float(convolution_.scales[column]),
-                      ";\n");
+    // These two set `four` to the sums from `first` on.
+    static std::string matrix_sums(std::size_t first) {
+        return concat("    four = uintBitsToFloat(tile[at + ", first / 4, "]);\n");
     }
 
-    static std::string plain_sum(Expressions& expressions, std::size_t member, const Sum& sum,
-                                 const std::string& name) {
-        std::string text = concat("    float ", name, " = 0.0;\n");
-        for (const Term& term : sum)
-            text += concat("    ", name, " += ", expressions.of(member, term.feature), " * ", glsl_float(term.weight),
-                           ";\n");
+    std::string plain_sums(Expressions& expressions, std::size_t member, std::size_t first) const {
+        const std::vector<Sum>& sums = spec_.members[member].layer->sums;
+        std::map<std::uint32_t, std::array<float, 4>> weights;
+        for (std::size_t sum = first; sum < std::min(first + 4, sums.size()); ++sum) {
+            for (const Term& term : sums[sum]) weights[term.feature][sum - first] = term.weight;
+        }
+        std::string text = "    four = vec4(0);\n";
+        for (const auto& [feature, four] : weights) {
+            text +=
+                concat("    four += vec4(", glsl_float(four[0]), ", ", glsl_float(four[1]), ", ", glsl_float(four[2]),
+                       ", ", glsl_float(four[3]), ") * ", expressions.of(member, feature), ";\n");
+        }
         return text;
     }
 

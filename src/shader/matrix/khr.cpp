@@ -1,6 +1,7 @@
 #include "shader/matrix/khr.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "shader/spirv/module.hpp"
 

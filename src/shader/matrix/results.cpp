@@ -1,6 +1,7 @@
 // The instructions of an invocation that have a result.
 
 #include <algorithm>
+#include <utility>
 
 #include "core/half.hpp"
 #include "shader/matrix/invocation.hpp"

@@ -44,7 +44,7 @@ void plan_and_fail() {
 void convert() {
     const Encoding p3 = icc::read_profile(icc::write_profile(*find_encoding("display-p3")));
     REQUIRE(p3.primaries.is_near(display_p3_primaries));
-    std::array grey{Texel{0.5, 0.5, 0.5, 1}};
+    std::vector<Texel> grey(1, {0.5, 0.5, 0.5, 1});
     convert_colors(grey, p3, Encoding{});
     REQUIRE(std::abs(grey[0][1] - 0.214) < 1e-3);
 }
