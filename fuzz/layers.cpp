@@ -4,8 +4,8 @@
 #include "frameloom/core/error.hpp"
 
 #include "shader/compile/compile.hpp"
-#include "shader/matrix/kernel.hpp"
-#include "shader/matrix/recognise.hpp"
+#include "shader/matrix/kernel/kernel.hpp"
+#include "shader/matrix/recognise/recognise.hpp"
 #include "spirv_mutator.hpp"
 
 namespace {

@@ -69,6 +69,7 @@ void frameloom_error_free(frameloom_error* error) {
 }
 
 uint32_t frameloom_version() {
-    static_assert(FRAMELOOM_VERSION == FRAMELOOM_PROJECT_VERSION, "frameloom.h must state the project's version");
-    return FRAMELOOM_VERSION;
+    constexpr std::uint32_t version = FRAMELOOM_PROJECT_VERSION;
+    static_assert(FRAMELOOM_VERSION == version, "frameloom.h must state the project's version");
+    return version;
 }

@@ -7,7 +7,7 @@
 
 #include "frameloom/core/format.hpp"
 
-#include "shader/matrix/kernel.hpp"
+#include "shader/matrix/kernel/kernel.hpp"
 
 namespace frameloom::steps {
 

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "shader/matrix/recognise.hpp"
+#include "shader/matrix/recognise/recognise.hpp"
 #include "steps/compiled_pass.hpp"
 
 namespace frameloom::steps {

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "shader/matrix/kernel.hpp"
+#include "shader/matrix/kernel/kernel.hpp"
 #include "steps/layers.hpp"
 
 // Which layers share a dispatch on the matrix cores.

@@ -164,9 +164,10 @@ TEST_F(Matrices, LargeValuesAndTinyWeightsKeepTheirPrecision) {
     EXPECT_TRUE(rig.stack.status()[0].matrix) << rig.stack.status()[0].note;
     for (int channel = 0; channel < 4; ++channel) {
         double expected = 0;
-        for (int i = 0; i < 9; ++i)
-            expected +=
-                std::array{1e-9, 2e-9 * i, 3.0, 4.0 + i}[channel] * (110000 + 32 * (9 + i % 3) + 64 * (9 + i / 3));
+        for (int i = 0; i < 9; ++i) {
+            const int x = 9 + i % 3, y = 9 + i / 3;
+            expected += std::array{1e-9, 2e-9 * i, 3.0, 4.0 + i}[channel] * (110000 + 32 * x + 64 * y);
+        }
         EXPECT_NEAR(got[channel] / expected, 1, 1e-3) << channel;
     }
 }

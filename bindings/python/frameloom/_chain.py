@@ -81,6 +81,10 @@ class Chain:
         described = (_parameters.describe(each.contents) for each in itertools.takewhile(bool, listed))
         return {parameter.name: parameter for parameter in described}
 
+    def __iter__(self) -> Iterator[str]:
+        """The parameters' full names."""
+        return iter(self.parameters)
+
     def __getitem__(self, name: str) -> Value:
         """The value of the parameter "NAME" or "OWNER.NAME"."""
         found = ctypes.POINTER(_library.Parameter)()

@@ -19,6 +19,7 @@ assert Path(frameloom.__file__).with_name("py.typed").exists() and frameloom.__v
 
 chain = frameloom.Chain("bloom", "copy", output_size=(32, 20), device=0, matrix_cores="off")
 chain["bloom.intensity"] = 0.75
+assert "bloom.intensity" in chain
 assert chain["intensity"] == 0.75 and chain.parameters["bloom.intensity"].min == 0
 assert [result.shape for result in chain.map([picture] * 4, frame_rate=25)] == [(20, 32, 3)] * 4
 plan = chain.plan((64, 40))

@@ -1,4 +1,4 @@
-#include "shader/matrix/kernel.hpp"
+#include "shader/matrix/kernel/kernel.hpp"
 
 #include <algorithm>
 #include <span>
@@ -6,9 +6,9 @@
 #include "core/text.hpp"
 #include "shader/compile/glsl.hpp"
 #include "shader/lower/encoding.hpp"
-#include "shader/matrix/expressions.hpp"
-#include "shader/matrix/khr.hpp"
-#include "shader/matrix/product.hpp"
+#include "shader/matrix/kernel/expressions.hpp"
+#include "shader/matrix/kernel/khr.hpp"
+#include "shader/matrix/kernel/product.hpp"
 #include "shader/spirv/module.hpp"
 
 namespace frameloom::shader::matrix {

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "shader/matrix/kernel.hpp"
+#include "shader/matrix/kernel/kernel.hpp"
 
 // Older releases of glslang know only NVIDIA's first extension for matrices. Kernels are written in that one, which
 // differs from VK_KHR_cooperative_matrix in little but its numbers, and then translated.

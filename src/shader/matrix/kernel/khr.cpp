@@ -1,4 +1,4 @@
-#include "shader/matrix/khr.hpp"
+#include "shader/matrix/kernel/khr.hpp"
 
 #include <algorithm>
 #include <utility>

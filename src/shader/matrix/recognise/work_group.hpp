@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
-#include "shader/matrix/program.hpp"
-#include "shader/matrix/sampling.hpp"
+#include "shader/matrix/recognise/program.hpp"
+#include "shader/matrix/recognise/sampling.hpp"
 
 namespace frameloom::shader::matrix {
 

@@ -1,4 +1,4 @@
-#include "shader/matrix/program.hpp"
+#include "shader/matrix/recognise/program.hpp"
 
 namespace frameloom::shader::matrix {
 namespace {

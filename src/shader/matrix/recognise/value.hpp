@@ -23,7 +23,7 @@ enum class Obstacle : std::uint32_t {
     weights,
 };
 
-// Ends a recognition. It does not leave this folder.
+// Ends a recognition. It does not leave `recognise`.
 struct Refusal {
     Obstacle obstacle;
 };

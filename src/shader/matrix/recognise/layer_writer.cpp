@@ -1,4 +1,4 @@
-#include "shader/matrix/layer_writer.hpp"
+#include "shader/matrix/recognise/layer_writer.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -199,7 +199,8 @@ std::uint32_t LayerWriter::output(Value value) {
     if (value.kind != Value::Kind::data && value.kind != Value::Kind::real) throw Refusal{value.obstacle()};
     parts_left_ = most_result_parts;
     const std::uint32_t exact = result(value, 0);
-    const bool was_half = value.kind == Value::Kind::data && (*formulas_)[value.word].op == Op::half;
+    const bool was_half =
+        value.kind == Value::Kind::data && value.factor == 1 && (*formulas_)[value.word].op == Op::half;
     return was_half ? node({Node::Op::half, exact}) : exact;
 }
 

@@ -1,4 +1,4 @@
-#include "shader/matrix/operations.hpp"
+#include "shader/matrix/recognise/operations.hpp"
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
-#include "shader/matrix/work_group.hpp"
+#include "shader/matrix/recognise/work_group.hpp"
 
-#include "shader/matrix/invocation.hpp"
+#include "shader/matrix/recognise/invocation.hpp"
 
 namespace frameloom::shader::matrix {
 namespace {

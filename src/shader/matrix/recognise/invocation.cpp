@@ -1,4 +1,4 @@
-#include "shader/matrix/invocation.hpp"
+#include "shader/matrix/recognise/invocation.hpp"
 
 #include <algorithm>
 

@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "shader/matrix/kernel.hpp"
+#include "shader/matrix/kernel/kernel.hpp"
 
 namespace frameloom::shader::matrix {
 

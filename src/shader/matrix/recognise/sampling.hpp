@@ -1,7 +1,7 @@
 #pragma once
 
-#include "shader/matrix/algebra.hpp"
-#include "shader/matrix/recognise.hpp"
+#include "shader/matrix/recognise/algebra.hpp"
+#include "shader/matrix/recognise/recognise.hpp"
 
 namespace frameloom::shader::matrix {
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <unordered_map>
 
-#include "shader/matrix/formulas.hpp"
+#include "shader/matrix/recognise/formulas.hpp"
 
 namespace frameloom::shader::matrix {
 
@@ -39,10 +39,10 @@ private:
     [[nodiscard]] Read from_cell(Read read) const;
 
     std::uint32_t result(Value value, int depth);
-    std::uint32_t result_part(std::uint32_t formula, int depth);
+    std::uint32_t result_part(std::uint32_t index, int depth);
     const std::optional<Feature>& feature(std::uint32_t formula);
     std::optional<std::uint32_t> pointwise(Value value, std::optional<Offset>& offset, int depth);
-    std::optional<std::uint32_t> pointwise_part(std::uint32_t formula, std::optional<Offset>& offset, int depth);
+    std::optional<std::uint32_t> pointwise_part(std::uint32_t index, std::optional<Offset>& offset, int depth);
     [[nodiscard]] double gain(std::uint32_t index) const;
 
     const Formulas* formulas_ = nullptr;

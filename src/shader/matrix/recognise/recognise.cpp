@@ -1,10 +1,10 @@
-#include "shader/matrix/recognise.hpp"
+#include "shader/matrix/recognise/recognise.hpp"
 
 #include <deque>
 
 #include "core/text.hpp"
-#include "shader/matrix/layer_writer.hpp"
-#include "shader/matrix/work_group.hpp"
+#include "shader/matrix/recognise/layer_writer.hpp"
+#include "shader/matrix/recognise/work_group.hpp"
 
 namespace frameloom::shader::matrix {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "shader/matrix/expressions.hpp"
+#include "shader/matrix/kernel/expressions.hpp"
 
 // A kernel's sums as matrix products. A work group puts the features of a tile of cells into shared memory as halves.
 // A strip of m cells there is the left matrix, and weights are the right one.

@@ -1,4 +1,4 @@
-#include "shader/matrix/product.hpp"
+#include "shader/matrix/kernel/product.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "shader/matrix/algebra.hpp"
+#include "shader/matrix/recognise/algebra.hpp"
 #include "shader/spirv/module.hpp"
 
 // SPIR-V's instructions that work on one component at a time. Any other gives an unknown value.

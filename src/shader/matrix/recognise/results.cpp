@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "core/half.hpp"
-#include "shader/matrix/invocation.hpp"
-#include "shader/matrix/operations.hpp"
+#include "shader/matrix/recognise/invocation.hpp"
+#include "shader/matrix/recognise/operations.hpp"
 
 namespace frameloom::shader::matrix {
 namespace {

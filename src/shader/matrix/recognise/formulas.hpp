@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "shader/matrix/layer.hpp"
-#include "shader/matrix/value.hpp"
+#include "shader/matrix/recognise/value.hpp"
 
 namespace frameloom::shader::matrix {
 

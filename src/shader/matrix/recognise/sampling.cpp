@@ -1,4 +1,4 @@
-#include "shader/matrix/sampling.hpp"
+#include "shader/matrix/recognise/sampling.hpp"
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "shader/matrix/value.hpp"
+#include "shader/matrix/recognise/value.hpp"
 #include "shader/spirv/index.hpp"
 
 namespace frameloom::shader::matrix {

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "shader/matrix/work_group.hpp"
+#include "shader/matrix/recognise/work_group.hpp"
 
 namespace frameloom::shader::matrix {
 

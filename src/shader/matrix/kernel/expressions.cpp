@@ -1,4 +1,4 @@
-#include "shader/matrix/expressions.hpp"
+#include "shader/matrix/kernel/expressions.hpp"
 
 #include <charconv>
 #include <cmath>

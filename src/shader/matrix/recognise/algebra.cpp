@@ -1,4 +1,4 @@
-#include "shader/matrix/algebra.hpp"
+#include "shader/matrix/recognise/algebra.hpp"
 
 #include <algorithm>
 #include <cmath>

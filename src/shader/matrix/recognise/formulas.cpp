@@ -1,4 +1,4 @@
-#include "shader/matrix/formulas.hpp"
+#include "shader/matrix/recognise/formulas.hpp"
 
 #include <algorithm>
 #include <cmath>

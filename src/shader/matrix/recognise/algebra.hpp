@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "shader/matrix/formulas.hpp"
+#include "shader/matrix/recognise/formulas.hpp"
 
 namespace frameloom::shader::matrix {
 
@@ -57,7 +57,7 @@ public:
     Formulas formulas;
 
 private:
-    Value moved(Value position, double scale, double shift);
+    Value moved(Value value, double scale, double shift);
     Value is_negative(const Position& position);
 
     Region region_;
