@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/program.hpp"
+#include "support/gpu.hpp"
 
 namespace frameloom::test {
 namespace {
@@ -52,6 +53,20 @@ TEST_F(Reports, TimingsSayWhyAPassStaysADraw) {
     write_chain("slope", "color = dFdx(uv).xxxx;");
     const std::string table = output_of("frameloom run slope.toml --size 4x4 -o out.png --stage compute --timings");
     for (const char* part : {"slope", "fragment", "derivative"}) EXPECT_TRUE(has(table, part)) << table;
+}
+
+TEST_F(Reports, ALayerIsOnTheMatricesAsAskedOrTheUserIsToldThatThereAreNone) {
+    write_chain("layer", "color = mat4(1, 2, 3, 4, 5, 6, 7, 8, 9, 8, 7, 6, 5, 4, 3, 2) * texture(sourceTex, uv);");
+    const std::string run = "frameloom run layer.toml --size 4x4 -o out.png --timings --stats stats.json --validate ";
+    const auto is_on = [&] { return nlohmann::json::parse(read("stats.json"))["passes"][0]["matrix"] == true; };
+    const bool has_cores = shared_device().handles().features.has("cooperativeMatrix");
+
+    const Outcome on = shell(run + "--matrix-cores on");
+    EXPECT_EQ(is_on(), has_cores) << on.err;
+    EXPECT_EQ(has(on.out, "  on the matrix cores"), has_cores) << on.out;
+    EXPECT_EQ(has(on.err, "no matrix cores"), !has_cores) << on.err;
+    EXPECT_FALSE(has(output_of(run + "--matrix-cores off"), "matrix"));
+    EXPECT_FALSE(is_on());
 }
 
 TEST_F(Reports, TimingsNameTheStageThatARunWaitsFor) {
