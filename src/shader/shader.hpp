@@ -116,6 +116,7 @@ struct Shader {
     bool needs_quads = false;      // Its kernel must shade each 2x2 texels in one quad of a subgroup.
     std::uint32_t samples = 0;     // Sampling instructions in the code, and all instructions: a measure of its weight.
     std::uint32_t operations = 0;
+    std::uint32_t constants = 0;  // The parts of all its constant vectors, matrices and arrays, and its scalars.
     bool has_loops = false;
     bool has_uv_offsets = false;  // Whether it adds constants other than zero to its UV.
 

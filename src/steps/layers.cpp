@@ -1,6 +1,7 @@
 #include "steps/layers.hpp"
 
-#include "core/text.hpp"
+#include <algorithm>
+
 #include "steps/block_values.hpp"
 #include "steps/lowering.hpp"
 #include "steps/parallel.hpp"
@@ -55,6 +56,13 @@ bool weighs_wide_floats(const matrix::Layer& layer, const CompiledPass& pass, co
 }
 
 }  // namespace
+
+// A layer that is large enough for the automatic choice has many weights written out in one of its passes.
+bool may_have_layers(std::span<const CompiledPass> passes, const StepOptions& options) {
+    if (options.matrix_cores == MatrixCores::off || options.limits.cores.shapes.empty()) return false;
+    const auto has_weights = [](const CompiledPass& pass) { return pass.shader().constants >= 96; };
+    return options.matrix_cores == MatrixCores::on || std::ranges::any_of(passes, has_weights);
+}
 
 std::vector<matrix::Recognition> find_layers(std::span<const CompiledPass> passes, const ImageTable& images,
                                              const StepOptions& options, const Compiler& compiler) {

@@ -8,6 +8,9 @@
 
 namespace frameloom::steps {
 
+// Whether looking for layers is worth its cost, which every new size has again.
+bool may_have_layers(std::span<const CompiledPass> passes, const StepOptions& options);
+
 // For each pass, the layer of a network that it is, or why it cannot go on the matrix cores.
 std::vector<shader::matrix::Recognition> find_layers(std::span<const CompiledPass> passes, const ImageTable& images,
                                                      const StepOptions& options, const Compiler& compiler);

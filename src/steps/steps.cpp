@@ -19,7 +19,7 @@ using StepsByPass = std::vector<std::optional<Step>>;
 std::vector<std::string> take_layers(const Plan& plan, const ImageTable& images, std::span<CompiledPass> passes,
                                      const StepOptions& options, const Compiler& compiler, StepsByPass& steps) {
     std::vector<std::string> obstacles(passes.size());
-    if (options.matrix_cores == MatrixCores::off || options.limits.cores.shapes.empty()) return obstacles;
+    if (!may_have_layers(passes, options)) return obstacles;
     std::vector<shader::matrix::Recognition> layers = find_layers(passes, images, options, compiler);
     std::vector<MatrixRun> runs = find_matrix_runs(plan, images, passes, layers, options);
     choose_planes(runs, images, passes);

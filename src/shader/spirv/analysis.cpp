@@ -301,6 +301,11 @@ void weigh(const Module& module, const Index& index, Shader& shader) {
         shader.has_uv_offsets |=
             shader.kind == ShaderKind::fragment && uv_offset(instruction, index).value_or(no_offset) != no_offset;
     }
+    shader.constants = 0;
+    for (const Instruction& global : module.globals) {
+        if (global.op == spv::OpConstant || global.op == spv::OpConstantComposite)
+            shader.constants += global.operands.size();
+    }
     shader.operations = static_cast<std::uint32_t>(module.code.size());
 }
 
