@@ -6,6 +6,7 @@
 #include <limits>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "frameloom/core/extent.hpp"
@@ -37,7 +38,13 @@ struct Read {
     Outside outside = Outside::clamp;
     std::uint32_t channels = 4;
 
-    auto operator<=>(const Read&) const = default;
+    // libc++ 16 has no three-way comparison of arrays.
+    bool operator<(const Read& other) const {
+        const auto fields = [](const Read& of) {
+            return std::tie(of.lines[0], of.lines[1], of.sampler, of.place, of.outside, of.channels);
+        };
+        return fields(*this) < fields(other);
+    }
 };
 
 // A function of a cell. Operands are earlier nodes unless it says otherwise.
